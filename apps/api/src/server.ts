@@ -1,0 +1,69 @@
+import { dirname } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import type { Database } from '@banksman/db';
+import type { FrameStore } from '@banksman/queue';
+import { type DataFolder, SecretBox } from '@banksman/service';
+import cookie from '@fastify/cookie';
+import helmet from '@fastify/helmet';
+import rateLimit from '@fastify/rate-limit';
+import files from '@fastify/static';
+import swagger from '@fastify/swagger';
+import { jsonSchemaTransform } from 'fastify-type-provider-zod';
+import { guard, SESSION_COOKIE } from './access.ts';
+import { type App, createApp } from './app.ts';
+import { answerError, HttpError } from './errors.ts';
+import { authRoutes } from './routes/auth.ts';
+import { cameraRoutes } from './routes/cameras.ts';
+import { systemRoutes } from './routes/system.ts';
+import { violationRoutes } from './routes/violations.ts';
+
+const DASHBOARD = dirname(fileURLToPath(import.meta.resolve('@banksman/dashboard/index.html')));
+
+export async function buildServer(
+  sql: Database,
+  store: FrameStore,
+  folder: DataFolder,
+): Promise<App> {
+  const app = createApp();
+  app.setErrorHandler(answerError);
+  await app.register(cookie);
+  await app.register(rateLimit, { global: false });
+  // A site's own network is plain HTTP, where upgraded requests would fail.
+  await app.register(helmet, {
+    strictTransportSecurity: false,
+    contentSecurityPolicy: {
+      directives: { imgSrc: ["'self'", 'blob:', 'data:'], upgradeInsecureRequests: null },
+    },
+  });
+  await app.register(swagger, {
+    transform: jsonSchemaTransform,
+    openapi: {
+      info: { title: 'Banksman', version: '1' },
+      security: [{ token: [] }, { session: [] }],
+      components: {
+        securitySchemes: {
+          token: { type: 'http', scheme: 'bearer' },
+          session: { type: 'apiKey', in: 'cookie', name: SESSION_COOKIE },
+        },
+      },
+    },
+  });
+
+  await app.register(files, { root: DASHBOARD });
+  app.setNotFoundHandler((request, reply) => {
+    const wantsPage = request.method === 'GET' && request.headers.accept?.includes('text/html');
+    if (wantsPage && !request.url.startsWith('/api/')) {
+      return reply.sendFile('index.html');
+    }
+    throw new HttpError(404, 'There is nothing at this address.');
+  });
+
+  await app.register(async (guarded: App) => {
+    guarded.addHook('onRequest', guard(sql));
+    authRoutes(guarded, sql);
+    cameraRoutes(guarded, sql, new SecretBox(folder));
+    violationRoutes(guarded, sql, folder.media);
+    systemRoutes(guarded, sql, store);
+  });
+  return app;
+}

@@ -1,0 +1,56 @@
+import { UserError, type Verdicts } from '@banksman/domain';
+import { annotate, readPicture, writePicture } from '@banksman/pictures';
+import { MAX_PHOTO_SIDE } from '@banksman/vision';
+import { loadVision } from '../offline-vision.ts';
+import { counted, Progress } from '../progress.ts';
+import { filesIn } from '../user-files.ts';
+import { annotationPaths } from './annotation-paths.ts';
+import { headCount, jsonReport } from './report.ts';
+
+/** HEIC and BMP are listed so that they are reported as unreadable, not passed over in silence. */
+const PICTURE_ENDINGS = /\.(jpe?g|jfif|png|webp|avif|tiff?|gif|heic|bmp)$/i;
+
+interface Options {
+  json?: boolean;
+  minScore: number;
+  annotate?: string;
+}
+
+/** A picture that cannot be read is reported and fails the command, and the rest are still done. */
+export async function detect(paths: string[], options: Options): Promise<void> {
+  const listings = paths.map((path) => filesIn(path, PICTURE_ENDINGS, 'pictures'));
+  const files = (await Promise.all(listings)).flat();
+  const outputs = options.annotate ? await annotationPaths(files, options.annotate) : [];
+  const vision = await loadVision();
+  const progress = new Progress();
+  const everyone: { verdicts: Verdicts }[][] = [];
+  for (const [index, file] of files.entries()) {
+    try {
+      const frame = await readPicture(file, MAX_PHOTO_SIDE);
+      const people = await vision.judge(frame, await vision.findInPhoto(frame, options.minScore));
+      const output = outputs[index];
+      if (output) {
+        await writePicture(output, await annotate(frame, people));
+      }
+      everyone.push(people.map(({ verdicts }) => ({ verdicts })));
+      progress.clear();
+      console.log(
+        options.json
+          ? JSON.stringify(jsonReport(file, frame, people))
+          : `${file}: ${headCount(people)}`,
+      );
+    } catch (error) {
+      if (!(error instanceof UserError)) {
+        throw error;
+      }
+      progress.clear();
+      console.error(error.message);
+      process.exitCode = 1;
+    }
+    progress.show(`${index + 1} of ${files.length} pictures`, (index + 1) / files.length);
+  }
+  progress.clear();
+  if (!options.json && everyone.length > 1) {
+    console.log(`\n${counted(everyone.length, 'picture')}: ${headCount(everyone.flat())}`);
+  }
+}

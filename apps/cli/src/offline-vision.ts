@@ -1,0 +1,10 @@
+import { availableParallelism } from 'node:os';
+import { Vision } from '@banksman/vision';
+
+/** The networks are too small to gain from more threads. */
+const MAX_THREADS = 4;
+
+/** The models, for a command that has the machine to itself. One core is left for decoding. */
+export function loadVision(): Promise<Vision> {
+  return Vision.load(Math.max(1, Math.min(MAX_THREADS, availableParallelism() - 1)));
+}

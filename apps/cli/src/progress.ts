@@ -1,0 +1,32 @@
+const TERMINAL_MILLISECONDS = 100;
+const LOG_MILLISECONDS = 10_000;
+const ERASE_LINE = '\r\x1b[K';
+
+/** One line on stderr that is rewritten on a terminal, and written now and then to a log. */
+export class Progress {
+  #shownAt = performance.now();
+
+  show(text: string, share?: number): void {
+    const { stderr } = process;
+    if (
+      performance.now() - this.#shownAt <
+      (stderr.isTTY ? TERMINAL_MILLISECONDS : LOG_MILLISECONDS)
+    ) {
+      return;
+    }
+    this.#shownAt = performance.now();
+    const line = share === undefined ? text : `${Math.min(100, Math.floor(share * 100))}%  ${text}`;
+    stderr.write(stderr.isTTY ? ERASE_LINE + line : `${line}\n`);
+  }
+
+  /** Makes room for other output. */
+  clear(): void {
+    if (process.stderr.isTTY) {
+      process.stderr.write(ERASE_LINE);
+    }
+  }
+}
+
+export function counted(count: number, one: string, many = `${one}s`): string {
+  return `${count} ${count === 1 ? one : many}`;
+}

@@ -1,0 +1,70 @@
+import { access, constants, readdir, readFile, stat } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
+import { messageOf, UserError } from '@banksman/domain';
+import type { z } from 'zod';
+
+const MAX_JSON_MEGABYTES = 500;
+
+function statOf(path: string) {
+  return stat(path).catch(() => undefined);
+}
+
+/** The path itself, or a folder's files with these endings at any depth, in natural order. */
+export async function filesIn(path: string, endings: RegExp, what: string): Promise<string[]> {
+  if (!(await statOf(path))?.isDirectory()) {
+    return [path];
+  }
+  const isHidden = (name: string) => /(^|[\\/])\./.test(name);
+  const names = (await readdir(path, { recursive: true }))
+    .filter((name) => endings.test(name) && !isHidden(name))
+    .sort(new Intl.Collator('en', { numeric: true }).compare);
+  if (names.length === 0) {
+    throw new UserError(`${path} holds no ${what}.`);
+  }
+  return names.map((name) => join(path, name));
+}
+
+export async function readJson<Schema extends z.ZodType>(
+  path: string,
+  schema: Schema,
+  what: string,
+): Promise<z.infer<Schema>> {
+  const entry = await statOf(path);
+  if (!entry || entry.isDirectory()) {
+    throw new UserError(`${path} ${entry ? `is a folder, not ${what}` : 'does not exist'}.`);
+  }
+  if (entry.size > MAX_JSON_MEGABYTES * 1e6) {
+    throw new UserError(`${path} is larger than ${MAX_JSON_MEGABYTES} MB.`);
+  }
+  const text = new TextDecoder().decode(await readFile(path));
+  let content: unknown;
+  try {
+    content = JSON.parse(text);
+  } catch (error) {
+    throw new UserError(`${path} is not JSON in UTF-8: ${messageOf(error)}`);
+  }
+  const result = schema.safeParse(content);
+  if (!result.success) {
+    const [issue] = result.error.issues;
+    const place = issue?.path.length ? `${issue.path.join('.')}: ` : '';
+    throw new UserError(`${path} is not ${what}: ${place}${issue?.message}`);
+  }
+  return result.data;
+}
+
+/** Fails before the work, not after it, if an output cannot be written or would replace an input. */
+export async function checkOutput(path: string, inputs: string[]): Promise<void> {
+  await access(dirname(path), constants.W_OK).catch(() => {
+    throw new UserError(`Cannot write ${path}: its folder is missing or read-only.`);
+  });
+  const existing = await statOf(path);
+  if (existing?.isDirectory()) {
+    throw new UserError(`Cannot write ${path}: it is a folder.`);
+  }
+  for (const input of existing ? inputs : []) {
+    const entry = await statOf(input);
+    if (entry?.ino === existing?.ino && entry?.dev === existing?.dev) {
+      throw new UserError(`Writing ${path} would replace the input. Choose another name.`);
+    }
+  }
+}

@@ -1,0 +1,30 @@
+import { useQuery } from '@tanstack/react-query';
+import { Redirect, Route, Switch } from 'wouter';
+import { CamerasPage } from './cameras/cameras-page.tsx';
+import { LivePage } from './live/live-page.tsx';
+import { Loaded } from './parts/states.tsx';
+import { callerQuery } from './server/queries.ts';
+import { Shell } from './shell/shell.tsx';
+import { SignIn } from './sign-in/sign-in.tsx';
+import { ViolationsPage } from './violations/violations-page.tsx';
+
+export function App() {
+  return (
+    <Loaded query={useQuery(callerQuery)} what="Banksman">
+      {(caller) =>
+        caller ? (
+          <Shell caller={caller}>
+            <Switch>
+              <Route path="/" component={LivePage} />
+              <Route path="/violations" component={ViolationsPage} />
+              <Route path="/cameras" component={CamerasPage} />
+              <Redirect to="/" replace />
+            </Switch>
+          </Shell>
+        ) : (
+          <SignIn />
+        )
+      }
+    </Loaded>
+  );
+}

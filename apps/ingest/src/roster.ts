@@ -1,0 +1,50 @@
+import { camerasToWatch, type Database, reportHealth, takeLease } from '@banksman/db';
+import { Camera, type Surroundings } from './camera.ts';
+
+/** Keeps one `Camera` running for each camera in the database, and reports how they fare. */
+export class Roster {
+  readonly #sql: Database;
+  readonly #surroundings: Surroundings;
+  readonly #cameras = new Map<string, Camera>();
+  #stale = true;
+
+  constructor(sql: Database, surroundings: Surroundings) {
+    this.#sql = sql;
+    this.#surroundings = surroundings;
+  }
+
+  readonly invalidate = (): void => {
+    this.#stale = true;
+  };
+
+  async update(): Promise<void> {
+    if (this.#stale) {
+      this.#stale = false;
+      await this.#reconcile().catch((error) => {
+        this.invalidate();
+        throw error;
+      });
+    }
+    const reports = [...this.#cameras].map(([id, camera]) => ({ id, ...camera.takeHealth() }));
+    await reportHealth(this.#sql, reports);
+  }
+
+  async close(): Promise<void> {
+    await Promise.all([...this.#cameras.values()].map((camera) => camera.close()));
+  }
+
+  async #reconcile(): Promise<void> {
+    const wanted = await camerasToWatch(this.#sql);
+    const ids = new Set(wanted.map(({ id }) => id));
+    for (const [id, camera] of this.#cameras) {
+      if (!ids.has(id)) {
+        this.#cameras.delete(id);
+        await camera.close();
+      }
+    }
+    for (const row of wanted.filter(({ id }) => !this.#cameras.has(id))) {
+      const lease = await takeLease(this.#sql, row.id);
+      this.#cameras.set(row.id, new Camera(row, lease, this.#surroundings));
+    }
+  }
+}

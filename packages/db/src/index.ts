@@ -1,0 +1,10 @@
+export * from './accounts.ts';
+export * from './cameras.ts';
+export * from './changes.ts';
+export * from './connection.ts';
+export * from './health.ts';
+export * from './installation.ts';
+export * from './locate.ts';
+export * from './observations.ts';
+export type { Paging } from './paging.ts';
+export * from './violations.ts';

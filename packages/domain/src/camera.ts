@@ -1,0 +1,45 @@
+import { z } from 'zod';
+
+export const MAX_CAMERA_NAME_LENGTH = 100;
+
+export const newCameraSchema = z.object({
+  name: z
+    .string()
+    .trim()
+    .min(1, 'give the camera a name')
+    .max(MAX_CAMERA_NAME_LENGTH)
+    .regex(/^\P{Cc}*$/u, 'a name cannot hold control characters'),
+  url: z.string().max(2000).describe('rtsp:// or rtsps://, with the user and password if any'),
+});
+export type NewCamera = z.infer<typeof newCameraSchema>;
+
+export const cameraSchema = z.object({
+  id: z.uuid(),
+  name: z.string(),
+  url: z.string().describe('Without the password'),
+  status: z.enum(['connecting', 'online', 'offline']),
+  problem: z.string().nullable().describe('Why the camera is offline or not analysed'),
+  demo: z.enum(['simulated', 'recording']).nullable().describe('Set on cameras of `--demo`'),
+  width: z.int().nullable(),
+  height: z.int().nullable(),
+  createdAt: z.iso.datetime(),
+});
+export type Camera = z.infer<typeof cameraSchema>;
+
+export interface CameraCounts {
+  /** Frames that went through the models. */
+  analysed: number;
+  /** Frames that the motion gate found unchanged. */
+  skipped: number;
+  /** Frames lost to overload or to a fault. */
+  dropped: number;
+  tracks: number;
+}
+
+/** What ingest reports about a camera. Counts are since its last report. */
+export type CameraHealth = Pick<Camera, 'status' | 'problem' | 'width' | 'height'> & CameraCounts;
+
+export interface Page<Item> {
+  items: Item[];
+  nextCursor: string | null;
+}

@@ -1,0 +1,45 @@
+import type { Box } from './box.ts';
+import type { Size } from './frame.ts';
+import type { MinuteSeconds } from './minutes.ts';
+import type { JudgedItem, Verdict } from './person.ts';
+import type { ViolationKind } from './violation.ts';
+
+/** Where one track's breaking of one rule stands. Times are seconds on the caller's clock. */
+export interface Breach {
+  track: number;
+  zone: string;
+  kind: ViolationKind;
+  start: number;
+  /** When it was last seen to hold. */
+  last: number;
+  ended: boolean;
+  /** The person when it became a violation, in the source's pixels. */
+  box: Box;
+  /** Whether it became a violation since the last entries. */
+  isNew: boolean;
+  /** Its time since the last entries. */
+  minutes: MinuteSeconds[];
+}
+
+export interface ExposureKey {
+  zone: string;
+  item: JudgedItem;
+  verdict: Verdict;
+}
+
+/** What a camera saw since its last entries were taken. */
+export interface Entries {
+  breaches: Breach[];
+  exposure: (ExposureKey & MinuteSeconds)[];
+  coverage: MinuteSeconds[];
+}
+
+/** Entries on their way to the database. `lease` and `sequence` together name them uniquely. */
+export interface Observation extends Entries {
+  cameraId: string;
+  lease: number;
+  sequence: number;
+  source: Size;
+  /** A base64 JPEG of the frame in which the new breaches became violations. */
+  snapshot?: string;
+}

@@ -1,0 +1,61 @@
+import type { Box } from './box.ts';
+
+/** The items that the installed models can judge. */
+export const JUDGED_ITEMS = ['helmet', 'vest'] as const;
+export type JudgedItem = (typeof JUDGED_ITEMS)[number];
+
+export type Verdict = 'worn' | 'missing' | 'unknown';
+export type Verdicts = Record<JudgedItem, Verdict>;
+
+/** From this score, a box is reported as a person and may start a track. */
+export const PERSON_SCORE = 0.35;
+/** From this score, a box may continue a track: someone half hidden scores low. */
+export const FAINT_PERSON_SCORE = 0.15;
+
+/** One person in one frame. Without verdicts if they were not judged in it. */
+export interface Sighting {
+  box: Box;
+  score: number;
+  verdicts?: Verdicts;
+}
+
+/** One person as followed across frames, with the verdicts voted so far. */
+export interface TrackedPerson {
+  track: number;
+  box: Box;
+  score: number;
+  verdicts: Verdicts;
+}
+
+export function byItem<Value>(
+  make: (item: JudgedItem, index: number) => Value,
+): Record<JudgedItem, Value> {
+  return { helmet: make('helmet', 0), vest: make('vest', 1) };
+}
+
+export function itemsWith(verdicts: Verdicts, verdict: Verdict): JudgedItem[] {
+  return JUDGED_ITEMS.filter((item) => verdicts[item] === verdict);
+}
+
+/** A person's verdicts in one verdict and a few words, for drawing beside their box. */
+export function summarise(verdicts: Verdicts): { verdict: Verdict; label: string } {
+  const missing = itemsWith(verdicts, 'missing');
+  if (missing.length > 0) {
+    return { verdict: 'missing', label: `No ${missing.join(', no ')}` };
+  }
+  const unknown = itemsWith(verdicts, 'unknown');
+  if (unknown.length === JUDGED_ITEMS.length) {
+    return { verdict: 'unknown', label: 'Unknown' };
+  }
+  if (unknown.length > 0) {
+    return { verdict: 'unknown', label: `Unknown ${unknown.join(', ')}` };
+  }
+  return { verdict: 'worn', label: 'OK' };
+}
+
+/** Each is light enough to carry black text. */
+export const VERDICT_COLOURS: Record<Verdict, string> = {
+  worn: '#4ade80',
+  missing: '#ff6b5e',
+  unknown: '#cbd5e1',
+};

@@ -1,0 +1,42 @@
+import {
+  type Box,
+  type Frame,
+  longSide,
+  summarise,
+  VERDICT_COLOURS,
+  type Verdicts,
+} from '@banksman/domain';
+import { toFrame, toSharp } from './codec.ts';
+
+export interface Marked {
+  /** In the frame's pixels. */
+  box: Box;
+  verdicts: Verdicts;
+  track?: number;
+}
+
+function mark({ box, verdicts, track }: Marked, frame: Frame): string {
+  const [x, y, width, height] = box;
+  const { verdict, label } = summarise(verdicts);
+  const text = track === undefined ? label : `${track} ${label}`;
+  const colour = VERDICT_COLOURS[verdict];
+  const size = Math.max(11, longSide(frame) / 70);
+  const labelWidth = size * (0.56 * text.length + 0.7);
+  const left = Math.max(0, Math.min(x, frame.width - labelWidth));
+  const top = Math.max(0, y - size * 1.4);
+  return `
+    <rect x="${x}" y="${y}" width="${width}" height="${height}" fill="none" stroke="${colour}"
+      stroke-width="${size / 6}"/>
+    <rect x="${left}" y="${top}" width="${labelWidth}" height="${size * 1.4}" fill="${colour}"/>
+    <text x="${left + size * 0.3}" y="${top + size * 1.05}" font-size="${size}">${text}</text>`;
+}
+
+/** The frame with each person's box and verdicts drawn on it. */
+export async function annotate(frame: Frame, people: Marked[]): Promise<Frame> {
+  if (people.length === 0) {
+    return frame;
+  }
+  const svg = `<svg width="${frame.width}" height="${frame.height}" font-family="sans-serif">
+    ${people.map((person) => mark(person, frame)).join('')}</svg>`;
+  return toFrame(toSharp(frame).composite([{ input: Buffer.from(svg) }]));
+}

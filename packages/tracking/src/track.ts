@@ -1,0 +1,100 @@
+import {
+  type Box,
+  byItem,
+  centreOf,
+  distance,
+  JUDGED_ITEMS,
+  PERSON_SCORE,
+  type Point,
+  type Sighting,
+  type Verdicts,
+} from '@banksman/domain';
+import { Vote } from './vote.ts';
+
+const CONFIRMING_SIGHTINGS = 3;
+/** A cone or a poster never moves, so what stands still needs this score to count as a person. */
+const STILL_SCORE = 0.55;
+/** What moves needs this score in one of its sightings. */
+const MOVING_SCORE = 0.45;
+const MOVED_HEIGHTS = 0.2;
+/** How much of each new measurement of speed is believed. */
+const VELOCITY_GAIN = 0.4;
+/** Someone hidden is expected to keep their speed for no longer than this. */
+const MAX_COAST_SECONDS = 2;
+const REJUDGE_SECONDS = 1;
+
+/** One person across frames: where they are heading, and the vote on their gear. */
+export class Track {
+  /** Given once the track is confirmed as a person. */
+  number: number | undefined;
+  box: Box;
+  score = 0;
+  readonly firstSeen: number;
+  lastSeen: number;
+  readonly #origin: Point;
+  readonly #votes = byItem(() => new Vote());
+  #velocity: Point | undefined;
+  #clearSightings = 0;
+  #bestScore = 0;
+  #lastJudged = Number.NEGATIVE_INFINITY;
+
+  constructor(sighting: Sighting, time: number) {
+    this.box = sighting.box;
+    this.#origin = centreOf(sighting.box);
+    this.firstSeen = time;
+    this.lastSeen = time;
+    this.update(sighting, time);
+  }
+
+  update({ box, score, verdicts }: Sighting, time: number): void {
+    const elapsed = time - this.lastSeen;
+    if (elapsed > 0) {
+      // Frames can arrive in a burst; their times then say nothing about speed.
+      this.#learnVelocity(box, Math.max(elapsed, 0.1));
+    }
+    this.box = box;
+    this.score = score;
+    this.lastSeen = time;
+    this.#clearSightings += Number(score >= PERSON_SCORE);
+    this.#bestScore = Math.max(this.#bestScore, score);
+    if (verdicts) {
+      this.#lastJudged = time;
+      for (const item of JUDGED_ITEMS) {
+        this.#votes[item].cast(verdicts[item]);
+      }
+    }
+  }
+
+  expectedAt(time: number): Box {
+    const [x, y, width, height] = this.box;
+    const [right, down] = this.#velocity ?? [0, 0];
+    const seconds = Math.min(Math.max(0, time - this.lastSeen), MAX_COAST_SECONDS);
+    return [x + right * seconds, y + down * seconds, width, height];
+  }
+
+  get isConvincing(): boolean {
+    const moved = distance(this.#origin, centreOf(this.box)) > MOVED_HEIGHTS * this.box[3];
+    const needed = moved ? MOVING_SCORE : STILL_SCORE;
+    return this.#clearSightings >= CONFIRMING_SIGHTINGS && this.#bestScore >= needed;
+  }
+
+  get verdicts(): Verdicts {
+    return byItem((item) => this.#votes[item].verdict);
+  }
+
+  needsJudging(time: number): boolean {
+    const settled = JUDGED_ITEMS.every((item) => this.#votes[item].settled);
+    return !settled || Math.abs(time - this.#lastJudged) >= REJUDGE_SECONDS;
+  }
+
+  #learnVelocity(box: Box, elapsed: number): void {
+    const from = centreOf(this.box);
+    const to = centreOf(box);
+    const gain = this.#velocity ? Math.min(1, VELOCITY_GAIN * Math.sqrt(elapsed / 0.2)) : 0.7;
+    const along = (axis: 0 | 1) => {
+      const known = this.#velocity?.[axis] ?? 0;
+      return known + gain * ((to[axis] - from[axis]) / elapsed - known);
+    };
+    this.#velocity = [along(0), along(1)];
+  }
+}

@@ -1,0 +1,124 @@
+import {
+  centreOf,
+  distance,
+  overlap,
+  PERSON_SCORE,
+  type Sighting,
+  shareInside,
+} from '@banksman/domain';
+import { munkres } from 'munkres';
+import { Track } from './track.ts';
+
+/** A person may be hidden this long and still be the same track. */
+const LOST_SECONDS = 3;
+const UNCONFIRMED_LOST_SECONDS = 0.7;
+/** How far from where they were expected someone may be, in their own heights. */
+const REACH_HEIGHTS = 0.5;
+const REACH_HEIGHTS_PER_SECOND = 0.4;
+const MAX_SIZE_RATIO = 2.2;
+/** A faint sighting must be where the person was expected. */
+const FAINT_OVERLAP = 0.35;
+/** A box this much inside a tracked person is a part of them, and starts no track. */
+const PART_SHARE = 0.8;
+/** Above this score it is someone standing behind them. */
+const DISTINCT_SCORE = 0.55;
+/** Leaves a track unmatched sooner than break a good pair to match it. */
+const UNMATCHED_COST = 3;
+
+type Cost = (track: Track, sighting: Sighting) => number;
+
+function clearCost(time: number): Cost {
+  return (track, { box }) => {
+    const expected = track.expectedAt(time);
+    const hidden = Math.abs(time - track.lastSeen);
+    const height = Math.max(expected[3], box[3]);
+    const reach = height * (REACH_HEIGHTS + REACH_HEIGHTS_PER_SECOND * hidden);
+    const apart = distance(centreOf(expected), centreOf(box)) / reach;
+    const growth = Math.abs(Math.log(box[3] / expected[3]));
+    if (!(apart < 1 && growth < Math.log(MAX_SIZE_RATIO))) {
+      return UNMATCHED_COST;
+    }
+    return 1 - overlap(expected, box) + apart + growth + 0.15 * hidden;
+  };
+}
+
+function faintCost(time: number): Cost {
+  return (track, { box }) => {
+    const shared = overlap(track.expectedAt(time), box);
+    return shared >= FAINT_OVERLAP ? 1 - shared : UNMATCHED_COST;
+  };
+}
+
+/** Follows people from frame to frame, by where they were heading. */
+export class Tracker {
+  tracks: Track[] = [];
+  /** How many tracks have been confirmed. */
+  count = 0;
+  #time = Number.NaN;
+
+  /** Takes one frame's sightings, and returns the tracks seen in it. */
+  update(sightings: Sighting[], time: number): Track[] {
+    this.tracks = this.tracks.filter((track) => {
+      const limit = track.number ? LOST_SECONDS : UNCONFIRMED_LOST_SECONDS;
+      // A track seen in the frame before is kept even when overload has stretched the step.
+      const wasInView =
+        track.lastSeen === this.#time && Math.abs(time - this.#time) <= LOST_SECONDS;
+      return wasInView || Math.abs(time - track.lastSeen) <= limit;
+    });
+    const seen = new Set<Track>();
+    const match = (tracks: Track[], candidates: Sighting[], cost: Cost) => {
+      const unseen = tracks.filter((track) => !seen.has(track));
+      const pairs = pair(unseen, candidates, cost);
+      for (const [sighting, track] of pairs) {
+        track.update(sighting, time);
+        seen.add(track);
+      }
+      return candidates.filter((sighting) => !pairs.has(sighting));
+    };
+    const confirmed = this.tracks.filter((track) => track.number);
+    const unconfirmed = this.tracks.filter((track) => !track.number);
+    const clear = sightings.filter(({ score }) => score >= PERSON_SCORE);
+    const faint = sightings.filter(({ score }) => score < PERSON_SCORE);
+
+    const unclaimed = match(confirmed, clear, clearCost(time));
+    const strangers = match(unconfirmed, apartFrom(seen, unclaimed), clearCost(time));
+    const justSeen = this.tracks.filter((track) => track.lastSeen === this.#time);
+    match(justSeen, apartFrom(seen, faint), faintCost(time));
+    for (const sighting of apartFrom(seen, strangers)) {
+      const track = new Track(sighting, time);
+      this.tracks.push(track);
+      seen.add(track);
+    }
+    for (const track of seen) {
+      if (!track.number && track.isConvincing) {
+        track.number = ++this.count;
+      }
+    }
+    this.#time = time;
+    return [...seen];
+  }
+}
+
+function apartFrom(tracks: Set<Track>, sightings: Sighting[]): Sighting[] {
+  const boxes = [...tracks].map((track) => track.box);
+  return sightings.filter(({ box, score }) =>
+    boxes.every((whole) => score > DISTINCT_SCORE || shareInside(box, whole) < PART_SHARE),
+  );
+}
+
+function pair(tracks: Track[], sightings: Sighting[], cost: Cost): Map<Sighting, Track> {
+  const pairs = new Map<Sighting, Track>();
+  if (tracks.length === 0 || sightings.length === 0) {
+    return pairs;
+  }
+  const costs = tracks.map((track) =>
+    sightings.map((sighting) => Math.min(UNMATCHED_COST, cost(track, sighting))),
+  );
+  for (const [row, column] of munkres(costs)) {
+    const [track, sighting] = [tracks[row], sightings[column]];
+    if (track && sighting && costs[row]?.[column] !== UNMATCHED_COST) {
+      pairs.set(sighting, track);
+    }
+  }
+  return pairs;
+}

@@ -1,0 +1,94 @@
+import {
+  type Box,
+  type Entries,
+  Ledger,
+  type Sighting,
+  type SourcedFrame,
+  scaleBox,
+  sourceScale,
+  type TrackedPerson,
+  type Zone,
+} from '@banksman/domain';
+import { MotionGate } from './motion-gate.ts';
+import { Tracker } from './tracker.ts';
+
+/** However still the picture, it is analysed this often, so that someone standing is kept. */
+const RESCAN_SECONDS = { withPeople: 1, empty: 5 };
+/** A new track is analysed on every frame for this long, to confirm it and gather its vote. */
+const NEW_TRACK_SECONDS = 2;
+
+/** Finds the people in a frame. Those at the `settled` boxes need not be judged. */
+export type Analyse = (frame: SourcedFrame, settled: Box[]) => Promise<Sighting[]>;
+
+export interface Step {
+  /** False if the motion gate held the frame back. */
+  analysed: boolean;
+  /** Whether a violation opened or ended. */
+  eventful: boolean;
+}
+
+/**
+ * One camera's or one file's way from frames to violations: motion gate, tracker, vote and rules.
+ * It does no I/O and reads no clock.
+ */
+export class Watch {
+  /** Who is in view, in the source's pixels. */
+  people: TrackedPerson[] = [];
+  readonly #analyse: Analyse;
+  readonly #gate = new MotionGate();
+  readonly #tracker = new Tracker();
+  readonly #ledger: Ledger;
+  #lastAnalysed = Number.NEGATIVE_INFINITY;
+
+  constructor(zones: Zone[], analyse: Analyse) {
+    this.#ledger = new Ledger(zones);
+    this.#analyse = analyse;
+  }
+
+  get trackCount(): number {
+    return this.#tracker.count;
+  }
+
+  /** Takes the next frame. One step must end before the next begins. */
+  async step(frame: SourcedFrame, time: number): Promise<Step> {
+    const analysed = this.#gate.passes(frame, this.#isDue(time));
+    if (analysed) {
+      await this.#look(frame, time);
+    }
+    const alive = this.#tracker.tracks.flatMap((track) => track.number ?? []);
+    return { analysed, eventful: this.#ledger.record(time, frame.source, this.people, alive) };
+  }
+
+  /** Ends every violation, because the picture has stopped. */
+  interrupt(): void {
+    this.people = [];
+    this.#lastAnalysed = Number.NEGATIVE_INFINITY;
+    this.#ledger.interrupt();
+  }
+
+  drain(): Entries {
+    return this.#ledger.drain();
+  }
+
+  #isDue(time: number): boolean {
+    const { tracks } = this.#tracker;
+    const pause = tracks.length > 0 ? RESCAN_SECONDS.withPeople : RESCAN_SECONDS.empty;
+    return (
+      Math.abs(time - this.#lastAnalysed) >= pause ||
+      tracks.some((track) => time - track.firstSeen < NEW_TRACK_SECONDS)
+    );
+  }
+
+  async #look(frame: SourcedFrame, time: number): Promise<void> {
+    const settled = this.#tracker.tracks
+      .filter((track) => track.lastSeen === this.#lastAnalysed && !track.needsJudging(time))
+      .map((track) => track.expectedAt(time));
+    // If the analysis fails, the next frame is due whether or not anything moves.
+    this.#lastAnalysed = Number.NEGATIVE_INFINITY;
+    const seen = this.#tracker.update(await this.#analyse(frame, settled), time);
+    this.#lastAnalysed = time;
+    this.people = seen.flatMap(({ number, box, score, verdicts }) =>
+      number ? [{ track: number, box: scaleBox(box, sourceScale(frame)), score, verdicts }] : [],
+    );
+  }
+}

@@ -1,0 +1,77 @@
+import { stat } from 'node:fs/promises';
+import { resolve } from 'node:path';
+import { ANALYSED_FPS, type SourcedFrame, UserError } from '@banksman/domain';
+import { decode } from './decode.ts';
+import { runFfmpeg } from './ffmpeg.ts';
+import { StreamFacts } from './stream-facts.ts';
+
+/** ffmpeg can open these, but they are single pictures or text. */
+const NOT_VIDEO = /^(image2|\w+_pipe|tty|bin|xbin|adf|idf)$/;
+const CUT_SHORT = /partial file|File ended prematurely/;
+
+export interface VideoFile {
+  path: string;
+  codec: string;
+  fps: number;
+  /** Unknown for a raw stream. */
+  seconds: number | undefined;
+  rotated: boolean;
+}
+
+/** Reads a path as a local file, whatever its name looks like and whatever it refers to. */
+export function fileInput(path: string): { input: string; inputOptions: string[] } {
+  return { input: `file:${resolve(path)}`, inputOptions: ['-protocol_whitelist', 'file'] };
+}
+
+export async function openVideo(path: string): Promise<VideoFile> {
+  const entry = await stat(path).catch(() => undefined);
+  if (!entry?.isFile()) {
+    throw new UserError(`${path} ${entry ? 'is not a file' : 'does not exist'}.`);
+  }
+  const facts = new StreamFacts();
+  const { succeeded, lines } = await runFfmpeg({
+    ...fileInput(path),
+    output: '-',
+    outputOptions: ['-map', '0:V:0', '-frames:v', '1', '-c', 'copy', '-f', 'null'],
+    onLine: facts.read,
+  });
+  if (lines.some((line) => line.includes('Permission denied'))) {
+    throw new UserError(`${path} cannot be read: permission denied.`);
+  }
+  const { codec, fps, seconds, rotated, format = '' } = facts;
+  if (!succeeded || !codec || !fps || NOT_VIDEO.test(format)) {
+    throw new UserError(`${path} is not a video, or is too damaged to open.`);
+  }
+  return { path, codec, fps, seconds, rotated };
+}
+
+/** Every this many of the file's frames are analysed, which comes nearest to a camera's rate. */
+export function frameStep(video: VideoFile): number {
+  return Math.max(1, Math.round(video.fps / ANALYSED_FPS));
+}
+
+export interface FileFrame extends SourcedFrame {
+  /** The frame's place in the file, from 0. */
+  index: number;
+  time: number;
+}
+
+export async function* readVideo(video: VideoFile): AsyncGenerator<FileFrame> {
+  const step = frameStep(video);
+  const frames = decode(fileInput(video.path), video.fps / step);
+  let index = 0;
+  try {
+    let next = await frames.next();
+    for (; !next.done; next = await frames.next()) {
+      yield { ...next.value, index, time: index / video.fps };
+      index += step;
+    }
+    const { succeeded, lines } = next.value;
+    if (!succeeded || index === 0 || lines.some((line) => CUT_SHORT.test(line))) {
+      const reached = (index / video.fps).toFixed(1);
+      throw new UserError(`${video.path} is damaged or cut short after ${reached} s.`);
+    }
+  } finally {
+    await frames.return({ succeeded: false, lines: [] });
+  }
+}

@@ -1,0 +1,2 @@
+export type { Finding } from './gear-judge.ts';
+export * from './vision.ts';

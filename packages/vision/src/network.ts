@@ -1,0 +1,61 @@
+import { createRequire } from 'node:module';
+import type { Box, Frame } from '@banksman/domain';
+import type { InferenceSession, Tensor } from 'onnxruntime-node';
+
+const require = createRequire(import.meta.url);
+// ONNX Runtime reads this as it loads, so it cannot be imported before this line.
+process.env.ORT_DISABLE_TELEMETRY = '1';
+const runtime: typeof import('onnxruntime-node') = require('onnxruntime-node');
+
+// A provider that fails to load also throws, and is then replaced: its log line would only alarm.
+runtime.env.logLevel = 'fatal';
+
+export type Provider = 'cuda' | 'cpu';
+
+const ERRORS_ONLY = 3;
+
+/** One of the shipped ONNX graphs. Each takes a frame and one more input. */
+export class Network {
+  readonly provider: Provider;
+  readonly #session: InferenceSession;
+
+  private constructor(session: InferenceSession, provider: Provider) {
+    this.#session = session;
+    this.provider = provider;
+  }
+
+  /** Loads on CUDA where that works, and otherwise on the CPU. */
+  static async load(name: string, threads: number): Promise<Network> {
+    const open = async (provider: Provider) => {
+      const path = require.resolve(`@banksman/models/${name}.onnx`);
+      const session = await runtime.InferenceSession.create(path, {
+        executionProviders: [provider],
+        intraOpNumThreads: threads,
+        logSeverityLevel: ERRORS_ONLY,
+        extra: { session: { intra_op: { allow_spinning: '0' } } },
+      });
+      return new Network(session, provider);
+    };
+    return open('cuda').catch(() => open('cpu'));
+  }
+
+  /** Returns a function that gives each output's values by its name. */
+  async run(frame: Frame, inputs: Record<string, Tensor>): Promise<(name: string) => Float32Array> {
+    const image = new runtime.Tensor('uint8', frame.pixels, [1, frame.height, frame.width, 3]);
+    const outputs = await this.#session.run({ image, ...inputs });
+    return (name) => outputs[name]?.data as Float32Array;
+  }
+}
+
+export function integers(values: number[]): Tensor {
+  return new runtime.Tensor('int64', values);
+}
+
+export function boxRows(boxes: Box[]): Tensor {
+  return new runtime.Tensor('float32', boxes.flat(), [boxes.length, 4]);
+}
+
+export function boxAt(values: Float32Array, row: number): Box {
+  const [x = 0, y = 0, width = 0, height = 0] = values.subarray(row * 4, row * 4 + 4);
+  return [x, y, width, height];
+}
