@@ -15,7 +15,6 @@ from .pedestrian_task import PedestrianTask
 from .train import Task, train
 
 
-
 def _train(options: argparse.Namespace) -> None:
     cache = PixelCache(options.runs / "pixels")
     task: Task

@@ -93,7 +93,11 @@ def read_clutter(*files: Path) -> list[Wearer]:
     for picture in (picture for file in files for picture in read_coco(file)):
         taken = np.concatenate([picture.boxes(name) for name in ("ignored", *picture.labels)])
         for _ in range(CLUTTER_TRIES):
-            size = random.uniform(0.12, 0.6) * picture.size[1] * np.array([random.uniform(0.3, 0.8), 1])
+            size = (
+                random.uniform(0.12, 0.6)
+                * picture.size[1]
+                * np.array([random.uniform(0.3, 0.8), 1])
+            )
             start = random.random(2) * (picture.size - size)
             box = np.concatenate([start, start + size]).astype(np.float32)
             if not _shared(box[None], taken).any():

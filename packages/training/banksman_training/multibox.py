@@ -66,9 +66,7 @@ class Multibox(nn.Module):
             ],
             1,
         )
-        anchors = torch.cat(
-            [self._anchors(*pair) for pair in zip(maps, self.strides, strict=True)]
-        )
+        anchors = torch.cat([self._anchors(*pair) for pair in zip(maps, self.strides, strict=True)])
         centres, sizes = anchors[:, :2], anchors[:, 2:]
         moved = centres + outputs[..., :2] * CENTRE_VARIANCE * sizes
         grown = sizes * (outputs[..., 2:4] * SIZE_VARIANCE).clamp(max=MAX_LOG_GROWTH).exp()

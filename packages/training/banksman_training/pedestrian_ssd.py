@@ -23,7 +23,11 @@ class PedestrianSsd(nn.Module):
         self.fuse_middle = Fusion(middle, WIDTH)
         self.fuse_fine = Fusion(fine, WIDTH)
         self.multibox = Multibox(
-            WIDTH, classes=1, strides=(8, 16, 32, 64), ratios=(1, 1 / 2, 1 / 3), strides_per_anchor=4
+            WIDTH,
+            classes=1,
+            strides=(8, 16, 32, 64),
+            ratios=(1, 1 / 2, 1 / 3),
+            strides_per_anchor=4,
         )
 
     def forward(self, pixels: Tensor) -> Predictions:

@@ -31,6 +31,11 @@ LONG_SIDE = (0.9, 2.5)
 MIN_HEIGHT = 14
 MIN_VISIBLE = 0.3
 
+EMPTY_CHANCE = 0.12
+EMPTY_SOURCES = ("site-clutter/train.json", "everyday-people/train.json")
+"""Nearly every photo is of a person. These also have vehicles and machines with nobody near."""
+EMPTY_LONG_SIDE = (1.2, 3.2)
+
 
 class PedestrianTask:
     def __init__(self, data: Path, rendered: Path | None, cache: PixelCache) -> None:
@@ -40,6 +45,7 @@ class PedestrianTask:
         if rendered:
             shares[rendered] = RENDERED_SHARE
         self.sets = [read_coco(file) for file in shares]
+        self.cluttered = [read_coco(data / file) for file in EMPTY_SOURCES]
         self.shares = np.array(list(shares.values())) / sum(shares.values())
 
     def loss(self, random: Generator) -> Tensor:
@@ -53,7 +59,9 @@ class PedestrianTask:
         """One picture, or a mosaic of two or four."""
         layout = random.random()
         columns = [0, int(width * random.uniform(0.3, 0.7)), width] if layout < 0.4 else [0, width]
-        rows = [0, int(height * random.uniform(0.35, 0.65)), height] if layout < 0.12 else [0, height]
+        rows = (
+            [0, int(height * random.uniform(0.35, 0.65)), height] if layout < 0.12 else [0, height]
+        )
         canvas = np.zeros((height, width, 3), np.uint8)
         people, ignored = [], []
         for top, bottom in pairwise(rows):
@@ -70,11 +78,13 @@ class PedestrianTask:
         return degrade(canvas, random, resolution), target
 
     def _tile(self, random: Generator, width: int, height: int) -> tuple[Pixels, Boxes, Boxes]:
+        if random.random() < EMPTY_CHANCE:
+            nobody = np.zeros((0, 4), np.float32)
+            return self._empty_tile(random, width, height), nobody, nobody
         pictures = self.sets[random.choice(len(self.sets), p=self.shares)]
         picture = pictures[random.integers(len(pictures))]
-        pixels = self.cache.read(picture.path)
-        region = _region(picture, pixels, random, width, height)
-        tile = recolour(cut(pixels, region, width, height), random, grey_chance=0.08)
+        region = _region(picture, random, (width, height), LONG_SIDE, person_chance=0.7)
+        tile = self._cut(picture, region, random, width, height)
         people, visible = into(picture.boxes("person"), region, width, height)
         crowds, crowds_visible = into(picture.boxes("ignored"), region, width, height)
         sizes = people[:, 2:] - people[:, :2]
@@ -84,15 +94,40 @@ class PedestrianTask:
             return tile[:, ::-1], mirrored(people[clear], width), mirrored(ignored, width)
         return tile, people[clear], ignored
 
+    def _empty_tile(self, random: Generator, width: int, height: int) -> Pixels:
+        """A window with nobody in it, turned any way up, as things are when seen from above."""
+        turns = int(random.integers(4))
+        size = (height, width) if turns % 2 else (width, height)
+        while True:
+            pictures = self.cluttered[random.integers(len(self.cluttered))]
+            picture = pictures[random.integers(len(pictures))]
+            region = _region(picture, random, size, EMPTY_LONG_SIDE, person_chance=0)
+            labelled = np.concatenate([picture.boxes("ignored"), *picture.labels.values()])
+            if (into(labelled, region, *size)[1] < 0.05).all():
+                return np.rot90(self._cut(picture, region, random, *size), turns)
 
-def _region(picture: Picture, pixels: Pixels, random: Generator, width: int, height: int) -> Boxes:
-    """A window at a random scale, usually around someone, and inside the picture if it fits."""
-    extent = np.array(pixels.shape[1::-1])
-    zoom = random.uniform(*LONG_SIDE) * np.sqrt(width * height) / extent.max()
+    def _cut(
+        self, picture: Picture, region: Boxes, random: Generator, width: int, height: int
+    ) -> Pixels:
+        pixels = cut(self.cache.read(picture.path), region, width, height)
+        return recolour(pixels, random, grey_chance=0.08)
+
+
+def _region(
+    picture: Picture,
+    random: Generator,
+    tile: tuple[int, int],
+    long_side: tuple[float, float],
+    person_chance: float,
+) -> Boxes:
+    """A window at a random scale, perhaps around someone, and inside the picture if it fits."""
+    width, height = tile
+    extent = np.array(picture.size)
+    zoom = random.uniform(*long_side) * np.sqrt(width * height) / extent.max()
     size = np.array([width * np.exp(random.uniform(-0.15, 0.15)), height]) / zoom
     people = picture.boxes("person")
     centre = random.random(2) * extent
-    if len(people) and random.random() < 0.7:
+    if len(people) and random.random() < person_chance:
         person = people[random.integers(len(people))]
         centre = (person[:2] + person[2:]) / 2 + random.uniform(-0.3, 0.3, 2) * size
     slack = extent - size

@@ -51,7 +51,7 @@ def learning_rate(step: int, steps: int) -> float:
 
 def train(task: Task, steps: int, state_file: Path, checkpoint: Path) -> None:
     """Trains up to `steps`, going on from `state_file` if it exists."""
-    network = task.network.to(memory_format=torch.channels_last).train()  # type: ignore[call-overload]
+    network = task.network.to(memory_format=torch.channels_last).train()
     average = copy.deepcopy(network.state_dict())
     optimiser = _optimiser(network)
     first = 0

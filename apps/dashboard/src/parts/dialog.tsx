@@ -12,7 +12,10 @@ interface Props {
 /** A modal that is open for as long as it is mounted. */
 export function Dialog({ title, wide, onClose, children }: Props) {
   const dialog = useRef<HTMLDialogElement>(null);
-  useEffect(() => dialog.current?.showModal(), []);
+  useEffect(() => {
+    dialog.current?.showModal();
+    dialog.current?.querySelector('input')?.focus();
+  }, []);
   return (
     <dialog ref={dialog} className={wide ? 'wide' : undefined} aria-label={title} onClose={onClose}>
       <header>

@@ -1,0 +1,92 @@
+import { wholePicture } from '@banksman/domain';
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { Watch } from './watch.ts';
+
+const SIZE = { width: 320, height: 180 };
+const BARE = { helmet: 'missing', vest: 'worn' };
+const DRESSED = { helmet: 'worn', vest: 'worn' };
+
+/** A grey picture with sensor noise, and a dark patch for each person. */
+function paint(people, index) {
+  const pixels = new Uint8Array(SIZE.width * SIZE.height * 3).map(
+    (_, at) => 120 + ((at * 7 + index * 13) % 9),
+  );
+  for (const [x, y, width, height] of people.map(({ box }) => box.map(Math.round))) {
+    for (let row = y; row < y + height; row++) {
+      pixels.fill(20, (row * SIZE.width + x) * 3, (row * SIZE.width + x + width) * 3);
+    }
+  }
+  return { ...SIZE, source: SIZE, pixels };
+}
+
+/** Plays a script, which says who is where at each time, at five frames a second. */
+async function play(seconds, script) {
+  let people = [];
+  const counts = { analysed: 0, judged: 0 };
+  const watch = new Watch([wholePicture()], async (_, settled) => {
+    counts.analysed += 1;
+    counts.judged += people.length - settled.length;
+    return people.map(({ box, score, verdicts }) =>
+      settled.length === people.length ? { box, score } : { box, score, verdicts },
+    );
+  });
+  for (let index = 0; index <= seconds * 5; index++) {
+    people = script(index / 5, index);
+    await watch.step(paint(people, index), index / 5);
+  }
+  return { ...counts, ...watch.drain(), tracks: watch.trackCount, people: watch.people };
+}
+
+const person = (x, verdicts, score = 0.7, y = 60) => ({ box: [x, y, 20, 60], score, verdicts });
+
+test('an empty picture is rarely analysed, and still counts as watched', async () => {
+  expect(await play(20, () => [])).toMatchObject({
+    analysed: 5,
+    coverage: [{ seconds: expect.closeTo(20) }],
+  });
+});
+
+test('someone standing still keeps their track and their violation, at a lower rate', async () => {
+  const { tracks, breaches, analysed } = await play(30, () => [person(100, BARE)]);
+  expect({ tracks, breaches }).toMatchObject({ tracks: 1, breaches: [{ last: 30, ended: false }] });
+  expect(analysed).toBeLessThan(45);
+});
+
+test('a doubtful shape counts as a person only if it moves', async () => {
+  expect((await play(10, () => [person(100, BARE, 0.5)])).tracks).toBe(0);
+  expect((await play(5, (time) => [person(20 + 30 * time, BARE, 0.5)])).tracks).toBe(1);
+});
+
+test('a settled track is judged less often, and a helmet taken off is still noticed', async () => {
+  const { judged, breaches } = await play(12, (time) => [
+    person(20 + 20 * time, time < 8 ? DRESSED : BARE),
+  ]);
+  expect(judged).toBeLessThan(30);
+  expect(breaches).toMatchObject([{ kind: 'no_helmet' }]);
+  expect(breaches[0].start).toBeGreaterThan(8);
+});
+
+test('two misread frames in a row raise nothing', async () => {
+  const script = (time, index) => [person(20 + 20 * time, index % 9 < 2 ? BARE : DRESSED)];
+  expect((await play(12, script)).breaches).toEqual([]);
+});
+
+test('people who pass each other, one hidden for a moment, keep their own tracks', async () => {
+  const speed = fc.integer({ min: 25, max: 45 });
+  await fc.assert(
+    fc.asyncProperty(speed, speed, async (rightward, leftward) => {
+      const { tracks, breaches, people } = await play(6, (time) => {
+        const [near, far] = [
+          person(10 + rightward * time, DRESSED, 0.7, 66),
+          person(290 - leftward * time, BARE),
+        ];
+        return Math.abs(near.box[0] - far.box[0]) < 15 ? [near] : [near, far];
+      });
+      expect(tracks).toBe(2);
+      expect(breaches).toMatchObject([{ track: 2, kind: 'no_helmet' }]);
+      expect(people.find(({ track }) => track === 1).box[1]).toBe(66);
+    }),
+    { numRuns: 15 },
+  );
+});

@@ -1,0 +1,79 @@
+from pathlib import Path
+
+import cv2
+import numpy as np
+import onnxruntime
+import pytest
+import torch
+from torchvision.ops import roi_align
+
+from banksman_training.augment import cut
+from banksman_training.export import EXPORTERS, load
+from banksman_training.gear_ssd import CROP_HEIGHT, CROP_WIDTH, GearSsd, crop_regions
+from banksman_training.pedestrian_ssd import PedestrianSsd
+
+MODELS = Path(__file__).parents[2] / "models"
+
+
+def checkpoint(name):
+    return MODELS / "checkpoints" / f"{name}.safetensors"
+
+
+def session(name, source):
+    if source == "shipped":
+        return onnxruntime.InferenceSession(MODELS / f"{name}.onnx")
+    return onnxruntime.InferenceSession(EXPORTERS[name](checkpoint(name)).SerializeToString())
+
+
+@pytest.fixture
+def image():
+    """A rough figure on a smooth background."""
+    noise = np.random.default_rng(0).integers(90, 200, (6, 8, 3), dtype=np.uint8)
+    pixels = cv2.resize(noise, (300, 210), interpolation=cv2.INTER_CUBIC)
+    cv2.circle(pixels, (150, 42), 11, (220, 170, 140), -1)
+    cv2.rectangle(pixels, (132, 55), (168, 115), (250, 110, 20), -1)
+    for start, end in (((142, 115), (135, 185)), ((158, 115), (166, 185))):
+        cv2.line(pixels, start, end, (30, 40, 70), 13)
+    return cv2.GaussianBlur(pixels, (5, 5), 1)
+
+
+@pytest.mark.parametrize("source", ["shipped", "exported"])
+def test_pedestrian_graph_agrees_with_its_checkpoint(image, source):
+    doubled = image.repeat(2, 0).repeat(2, 1)[None]
+    inputs = {"image": doubled, "size": np.array(image.shape[:2])}
+    boxes, scores = session("pedestrian-ssd", source).run(None, inputs)
+
+    padded = torch.zeros(1, 3, 224, 320)
+    padded[0, :, :210, :300] = torch.from_numpy(image).permute(2, 0, 1)
+    with torch.no_grad():
+        logits, corners, _ = load(PedestrianSsd(), checkpoint("pedestrian-ssd"))(padded)
+    left, top, right, bottom = 2 * corners[0, logits.argmax()].numpy()
+    assert scores[0] == pytest.approx(logits.max().sigmoid().item(), abs=1e-3)
+    assert boxes[0] == pytest.approx([left, top, right - left, bottom - top], abs=0.1)
+
+
+PEOPLE = torch.tensor([[125.0, 30, 175, 190], [40, 0, 85, 120]])
+
+
+def crops_of(image):
+    pixels = torch.from_numpy(image).permute(2, 0, 1)[None].float()
+    return roi_align(pixels, [crop_regions(PEOPLE)], (CROP_HEIGHT, CROP_WIDTH), aligned=True)
+
+
+@pytest.mark.parametrize("source", ["shipped", "exported"])
+def test_gear_graph_agrees_with_its_checkpoint(image, source):
+    people = torch.cat([PEOPLE[:, :2], PEOPLE[:, 2:] - PEOPLE[:, :2]], 1).numpy()
+    verdicts, _ = session("gear-ssd", source).run(None, {"image": image[None], "people": people})
+
+    network = load(GearSsd(), checkpoint("gear-ssd"))
+    with torch.no_grad():
+        expected = network.verdict_logits(network(crops_of(image))).softmax(-1)
+    np.testing.assert_allclose(verdicts, expected, atol=1e-3)
+
+
+def test_training_cuts_the_crops_that_the_graph_does(image):
+    regions = crop_regions(PEOPLE).numpy()
+    crops = np.stack([cut(image, region, CROP_WIDTH, CROP_HEIGHT) for region in regions])
+    difference = np.abs(crops - crops_of(image).permute(0, 2, 3, 1).numpy())
+    # They differ only in how the picture's edge fades to black, over a row or two.
+    assert np.quantile(difference, 0.98) < 1

@@ -1,0 +1,32 @@
+import { chromium } from 'playwright-core';
+import { locateChromium } from '../../scripts/test-programs.js';
+
+export const ADMIN = { name: 'Site admin', password: 'a long test password' };
+
+/** A page, and every script error and outside request that it has made. */
+export async function openBrowser() {
+  const browser = await chromium.launch({ executablePath: locateChromium() });
+  const page = await browser.newPage({ viewport: { width: 1280, height: 800 } });
+  page.setDefaultTimeout(60_000);
+  const faults = [];
+  page.on('pageerror', (error) => faults.push(error.message));
+  page.on('request', (request) => {
+    if (!request.url().startsWith('http://127.0.0.1:')) {
+      faults.push(`asked for ${request.url()}`);
+    }
+  });
+  return { page, faults, close: () => browser.close() };
+}
+
+export async function submit(page, fields) {
+  for (const [label, value] of Object.entries(fields)) {
+    await page.getByLabel(label, { exact: true }).fill(value);
+  }
+  await page.keyboard.press('Enter');
+}
+
+export async function createAdmin(page, link) {
+  await page.goto(link);
+  await submit(page, { Name: ADMIN.name, Password: ADMIN.password });
+  await page.getByRole('link', { name: 'Live' }).waitFor();
+}

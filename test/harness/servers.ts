@@ -1,0 +1,53 @@
+import { spawn } from 'node:child_process';
+import { writeFileSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import { findProgram } from '@banksman/service';
+import { locateFfmpeg } from '@banksman/video';
+import getPort from 'get-port';
+import { end, untilListening } from './processes.ts';
+
+const TOOLS = resolve(import.meta.dirname, '../../.tools');
+
+export const MEDIAMTX = findProgram(join(TOOLS, 'mediamtx/bin/mediamtx'), 'mediamtx');
+
+export async function startRedis(folder) {
+  const port = await getPort({ host: '127.0.0.1' });
+  const words = ['--bind', '127.0.0.1', '--port', port, '--dir', folder, '--appendonly', 'yes'];
+  const child = spawn('redis-server', words.map(String), { stdio: 'ignore' });
+  await untilListening(port);
+  return { url: `redis://127.0.0.1:${port}`, close: () => end(child) };
+}
+
+/**
+ * An independent RTSP server on loopback, behind digest authentication. It plays each video once,
+ * from when it is first asked for, after a pause of two seconds in which the reader joins.
+ */
+export async function startMediamtx(folder, videos, login) {
+  const port = await getPort({ host: '127.0.0.1' });
+  const ffmpeg = await locateFfmpeg();
+  const play = (file) =>
+    [
+      `${ffmpeg} -v error -i "${file}" -an -vf tpad=start_duration=2:start_mode=clone,realtime`,
+      '-c:v libx264 -preset ultrafast -tune zerolatency -crf 20 -g 7 -f rtsp -rtsp_transport tcp',
+      `rtsp://publisher:publisher@127.0.0.1:${port}/$MTX_PATH`,
+    ].join(' ');
+  const off = ['rtmp', 'hls', 'webrtc', 'srt', 'moq', 'api', 'metrics', 'pprof', 'playback'];
+  const settings = {
+    ...Object.fromEntries(off.map((name) => [name, false])),
+    rtspAddress: `127.0.0.1:${port}`,
+    rtspTransports: ['tcp'],
+    rtspAuthMethods: ['digest'],
+    authInternalUsers: [
+      { user: 'publisher', pass: 'publisher', permissions: [{ action: 'publish' }] },
+      { ...login, permissions: [{ action: 'read' }] },
+    ],
+    paths: Object.fromEntries(
+      Object.entries(videos).map(([name, file]) => [name, { runOnDemand: play(file) }]),
+    ),
+  };
+  const file = join(folder, 'mediamtx.yml');
+  writeFileSync(file, JSON.stringify(settings));
+  const child = spawn(MEDIAMTX, [file], { cwd: folder, stdio: 'ignore' });
+  await untilListening(port);
+  return { address: `127.0.0.1:${port}`, close: () => end(child, 'SIGINT') };
+}
