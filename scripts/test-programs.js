@@ -59,7 +59,7 @@ function installMediamtx() {
       '--override-channels',
       '-c',
       'conda-forge',
-      'mediamtx',
+      'mediamtx=1.17',
     ]);
   } else if (process.env.CI) {
     throw new Error('The tests need mediamtx. Install it, or micromamba to fetch it with.');

@@ -91,11 +91,16 @@ describe('scan', () => {
     expect(large.box[1] / small.box[1]).toBeCloseTo(2, 0);
   });
 
-  test('refuses bad input in one line', async () => {
+  test('gives what it can of a file that is cut short, and fails', async () => {
     await ffmpeg('-i', video, '-c', 'copy', '-movflags', 'faststart', at('whole.mp4'));
     const whole = readFileSync(at('whole.mp4'));
     writeFileSync(at('cut.mp4'), whole.subarray(0, whole.length / 3));
-    await expectRefusal(['scan', at('cut.mp4')], /cut.mp4 is damaged or cut short/);
+    const { code, stdout, stderr } = await banksman(['scan', at('cut.mp4'), '--json']);
+    expect([code, stderr]).toEqual([1, expect.stringMatching(/^\S+ is damaged or cut short.*\n$/)]);
+    expect(JSON.parse(stdout)).toMatchObject({ tracks: 1, seconds: expect.closeTo(3.5, -0.3) });
+  });
+
+  test('refuses bad input in one line', async () => {
     await expectRefusal(['scan', at('none.mp4')], /none.mp4 does not exist/);
     await expectRefusal(
       ['scan', write('notes.txt', 'Notes. '.repeat(500))],

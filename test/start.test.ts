@@ -107,13 +107,13 @@ describe('recovers', () => {
     source = await simulatedCamera(bareHead, folder);
     product = await Product.start(dataDir);
     camera = await product.addCamera('Gate', source.url);
-    await expect
-      .poll(() => product.get(`/cameras/${camera.id}`))
-      .toMatchObject({ status: 'online' });
   });
   afterAll(() => Promise.all([product?.stop(), source?.close()]));
 
   test('when the camera goes away and comes back', async () => {
+    await expect
+      .poll(() => product.get(`/cameras/${camera.id}`))
+      .toMatchObject({ status: 'online' });
     await source.close();
     await expect
       .poll(() => product.get(`/cameras/${camera.id}`))

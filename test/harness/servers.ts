@@ -31,7 +31,7 @@ export async function startMediamtx(folder, videos, login) {
       '-c:v libx264 -preset ultrafast -tune zerolatency -crf 20 -g 7 -f rtsp -rtsp_transport tcp',
       `rtsp://publisher:publisher@127.0.0.1:${port}/$MTX_PATH`,
     ].join(' ');
-  const off = ['rtmp', 'hls', 'webrtc', 'srt', 'moq', 'api', 'metrics', 'pprof', 'playback'];
+  const off = ['rtmp', 'hls', 'webrtc', 'srt', 'api', 'metrics', 'pprof', 'playback'];
   const settings = {
     ...Object.fromEntries(off.map((name) => [name, false])),
     rtspAddress: `127.0.0.1:${port}`,

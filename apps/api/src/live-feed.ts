@@ -5,6 +5,7 @@ import type { Server } from 'socket.io';
 import { z } from 'zod';
 
 const POLL_SECONDS = 0.07;
+const RENEW_MILLISECONDS = 1000;
 const MAX_WATCHED_CAMERAS = 100;
 
 const watchSchema = z.array(z.uuid()).transform((ids) => ids.slice(0, MAX_WATCHED_CAMERAS));
@@ -35,11 +36,21 @@ export function sendLivePictures(io: SocketServer, live: LivePictures): Stop {
     });
   });
 
+  const wanted = new Set<string>();
+  let renewedAt = 0;
   return repeat('Could not send live pictures', POLL_SECONDS, async () => {
+    if (performance.now() - renewedAt > RENEW_MILLISECONDS) {
+      renewedAt = performance.now();
+      wanted.clear();
+    }
     const sockets = [...io.sockets.sockets.values()];
     const watched = new Set(sockets.flatMap((socket) => [...socket.data.feeds.keys()]));
     for (const cameraId of watched) {
-      const [picture] = await Promise.all([live.latest(cameraId), live.want(cameraId)]);
+      if (!wanted.has(cameraId)) {
+        wanted.add(cameraId);
+        await live.want(cameraId);
+      }
+      const picture = await live.latest(cameraId);
       for (const socket of sockets) {
         const feed = socket.data.feeds.get(cameraId);
         if (picture && feed && !feed.awaitingReceipt && feed.sentTime !== picture.time) {

@@ -2,6 +2,7 @@ import type { WatchedCamera } from '@banksman/db';
 import {
   type CameraCounts,
   type CameraHealth,
+  MAX_STEP_SECONDS,
   messageOf,
   type Size,
   type SourcedFrame,
@@ -19,6 +20,7 @@ const OBSERVE_SECONDS = 5;
 const LIVE_PICTURE_SIDE = 800;
 /** A picture in which nothing moves is refreshed this often. */
 const STILL_PICTURE_SECONDS = 1;
+const OVERLOADED = 'This computer has too many cameras to keep up, so violations will be missed.';
 
 export interface Surroundings {
   secrets: SecretBox;
@@ -73,7 +75,10 @@ export class Camera {
   }
 
   #receive(frame: SourcedFrame): void {
-    this.#counts.dropped += Number(this.#newest !== undefined);
+    // ffmpeg repeats the frames of a slow camera, and a repeat that is passed over is no loss.
+    if (this.#newest && Buffer.compare(this.#newest.frame.pixels, frame.pixels) !== 0) {
+      this.#counts.dropped += 1;
+    }
     this.#newest = { frame, time: Date.now() / 1000 };
     this.#source = frame.source;
     this.#working ??= this.#work();
@@ -94,7 +99,7 @@ export class Camera {
   async #handle(arrival: Arrival): Promise<void> {
     const tracksBefore = this.#watch.trackCount;
     const { analysed, eventful } = await this.#watch.step(arrival.frame, arrival.time);
-    this.#fault = null;
+    this.#fault = Date.now() / 1000 - arrival.time > MAX_STEP_SECONDS ? OVERLOADED : null;
     this.#counts[analysed ? 'analysed' : 'skipped'] += 1;
     this.#counts.tracks += this.#watch.trackCount - tracksBefore;
     if (eventful || Math.abs(arrival.time - this.#observedAt) >= OBSERVE_SECONDS) {

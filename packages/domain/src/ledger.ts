@@ -9,7 +9,7 @@ import { type Zone, zoneHolds } from './zone.ts';
 /** A violation outlasts this long a break, so that walking behind a pillar does not end it. */
 const BRIDGE_SECONDS = 3;
 /** Frames further apart than this leave a gap: the time between them was not watched. */
-const MAX_STEP_SECONDS = 2.5;
+export const MAX_STEP_SECONDS = 2.5;
 /** Lets five steps of 0.2 s reach a grace time of 1 s, whatever their rounding. */
 const ROUNDING_SECONDS = 0.001;
 

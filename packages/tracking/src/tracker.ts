@@ -1,6 +1,7 @@
 import {
   centreOf,
   distance,
+  type Frame,
   overlap,
   PERSON_SCORE,
   type Sighting,
@@ -11,7 +12,10 @@ import { Track } from './track.ts';
 
 /** A person may be hidden this long and still be the same track. */
 const LOST_SECONDS = 3;
-const UNCONFIRMED_LOST_SECONDS = 0.7;
+/** Any track outlasts being missed for this long. */
+const BLINK_SECONDS = 0.7;
+/** Someone expected to have less than this share of their box in the picture has left it. */
+const LEFT_SHARE = 0.4;
 /** How far from where they were expected someone may be, in their own heights. */
 const REACH_HEIGHTS = 0.5;
 const REACH_HEIGHTS_PER_SECOND = 0.4;
@@ -57,14 +61,8 @@ export class Tracker {
   #time = Number.NaN;
 
   /** Takes one frame's sightings, and returns the tracks seen in it. */
-  update(sightings: Sighting[], time: number): Track[] {
-    this.tracks = this.tracks.filter((track) => {
-      const limit = track.number ? LOST_SECONDS : UNCONFIRMED_LOST_SECONDS;
-      // A track seen in the frame before is kept even when overload has stretched the step.
-      const wasInView =
-        track.lastSeen === this.#time && Math.abs(time - this.#time) <= LOST_SECONDS;
-      return wasInView || Math.abs(time - track.lastSeen) <= limit;
-    });
+  update(sightings: Sighting[], frame: Frame, time: number): Track[] {
+    this.tracks = this.tracks.filter((track) => this.#mayReturn(track, frame, time));
     const seen = new Set<Track>();
     const match = (tracks: Track[], candidates: Sighting[], cost: Cost) => {
       const unseen = tracks.filter((track) => !seen.has(track));
@@ -96,6 +94,17 @@ export class Tracker {
     }
     this.#time = time;
     return [...seen];
+  }
+
+  #mayReturn(track: Track, { width, height }: Frame, time: number): boolean {
+    const hidden = Math.abs(time - track.lastSeen);
+    // A track seen in the frame before is kept even when overload has stretched the step.
+    if (hidden <= BLINK_SECONDS || track.lastSeen === this.#time) {
+      return hidden <= LOST_SECONDS;
+    }
+    // Whoever comes in where someone has just walked out is another person.
+    const hasLeft = shareInside(track.expectedAt(time), [0, 0, width, height]) < LEFT_SHARE;
+    return track.number !== undefined && hidden <= LOST_SECONDS && !hasLeft;
   }
 }
 

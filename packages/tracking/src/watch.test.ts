@@ -90,3 +90,13 @@ test('people who pass each other, one hidden for a moment, keep their own tracks
     { numRuns: 15 },
   );
 });
+
+test('someone who comes in where another has just walked out is a new track', async () => {
+  const { tracks, breaches } = await play(8, (time) => {
+    if (time <= 3) {
+      return [person(180 + 40 * time, BARE)];
+    }
+    return time < 4.5 ? [] : [person(300 - 40 * (time - 4.5), BARE)];
+  });
+  expect([tracks, breaches.length]).toEqual([2, 2]);
+});

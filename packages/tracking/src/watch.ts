@@ -85,7 +85,7 @@ export class Watch {
       .map((track) => track.expectedAt(time));
     // If the analysis fails, the next frame is due whether or not anything moves.
     this.#lastAnalysed = Number.NEGATIVE_INFINITY;
-    const seen = this.#tracker.update(await this.#analyse(frame, settled), time);
+    const seen = this.#tracker.update(await this.#analyse(frame, settled), frame, time);
     this.#lastAnalysed = time;
     this.people = seen.flatMap(({ number, box, score, verdicts }) =>
       number ? [{ track: number, box: scaleBox(box, sourceScale(frame)), score, verdicts }] : [],

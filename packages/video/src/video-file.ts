@@ -56,7 +56,11 @@ export interface FileFrame extends SourcedFrame {
   time: number;
 }
 
-export async function* readVideo(video: VideoFile): AsyncGenerator<FileFrame> {
+/** Yields the frames to analyse. If the file breaks off partway, `onDamage` is told why. */
+export async function* readVideo(
+  video: VideoFile,
+  onDamage: (error: UserError) => void,
+): AsyncGenerator<FileFrame> {
   const step = frameStep(video);
   const frames = decode(fileInput(video.path), video.fps / step);
   let index = 0;
@@ -67,9 +71,12 @@ export async function* readVideo(video: VideoFile): AsyncGenerator<FileFrame> {
       index += step;
     }
     const { succeeded, lines } = next.value;
-    if (!succeeded || index === 0 || lines.some((line) => CUT_SHORT.test(line))) {
+    if (index === 0) {
+      throw new UserError(`${video.path} holds no picture that can be decoded.`);
+    }
+    if (!succeeded || lines.some((line) => CUT_SHORT.test(line))) {
       const reached = (index / video.fps).toFixed(1);
-      throw new UserError(`${video.path} is damaged or cut short after ${reached} s.`);
+      onDamage(new UserError(`${video.path} is damaged or cut short after ${reached} s.`));
     }
   } finally {
     await frames.return({ succeeded: false, lines: [] });

@@ -35,10 +35,11 @@ export async function scan(file: string, options: Options): Promise<void> {
   const watch = new Watch(zones, vision.analyse);
   const mot = options.mot ? new MotTable() : undefined;
   const progress = new Progress();
+  const damage: UserError[] = [];
   let reached = 0;
 
   async function* annotatedFrames() {
-    for await (const frame of readVideo(video)) {
+    for await (const frame of readVideo(video, (error) => damage.push(error))) {
       await watch.step(frame, frame.time);
       mot?.add(frame.index, watch.people);
       reached = frame.time + 1 / fps;
@@ -71,4 +72,8 @@ export async function scan(file: string, options: Options): Promise<void> {
     violations: violationsOf(watch.drain().breaches),
   };
   console.log(options.json ? JSON.stringify(result) : summaryOf(result));
+  for (const { message } of damage) {
+    console.error(`${message} The result covers only that part.`);
+    process.exitCode = 1;
+  }
 }
