@@ -1,3 +1,5 @@
+import type { Box } from './box.ts';
+
 export interface Size {
   width: number;
   height: number;
@@ -25,8 +27,15 @@ export function sourceScale(frame: SourcedFrame): number {
   return longSide(frame.source) / longSide(frame);
 }
 
-export function colourAt(frame: Frame, x: number, y: number): [number, number, number] {
-  const { pixels, width } = frame;
-  const index = (Math.floor(y) * width + Math.floor(x)) * 3;
-  return [pixels[index] ?? 0, pixels[index + 1] ?? 0, pixels[index + 2] ?? 0];
+type Colour = [red: number, green: number, blue: number];
+
+/** The colours at an even grid of points within a box, `along` of them each way. */
+export function sampleColours(frame: Frame, [x, y, width, height]: Box, along: number): Colour[] {
+  const { pixels } = frame;
+  return Array.from({ length: along * along }, (_, index) => {
+    const column = Math.floor(x + (((index % along) + 0.5) * width) / along);
+    const row = Math.floor(y + ((Math.floor(index / along) + 0.5) * height) / along);
+    const at = (row * frame.width + column) * 3;
+    return [pixels[at] ?? 0, pixels[at + 1] ?? 0, pixels[at + 2] ?? 0];
+  });
 }

@@ -10,7 +10,7 @@ export type Verdicts = Record<JudgedItem, Verdict>;
 /** From this score, a box is reported as a person and may start a track. */
 export const PERSON_SCORE = 0.35;
 /** From this score, a box may continue a track: someone half hidden scores low. */
-export const FAINT_PERSON_SCORE = 0.15;
+export const FAINT_PERSON_SCORE = 0.2;
 
 /** One person in one frame. Without verdicts if they were not judged in it. */
 export interface Sighting {

@@ -9,6 +9,7 @@ import {
   type Sighting,
   type Verdicts,
 } from '@banksman/domain';
+import { blendClothing, type Clothing } from './clothing.ts';
 import { Vote } from './vote.ts';
 
 const CONFIRMING_SIGHTINGS = 3;
@@ -22,6 +23,12 @@ const VELOCITY_GAIN = 0.4;
 /** Someone hidden is expected to keep their speed for no longer than this. */
 const MAX_COAST_SECONDS = 2;
 const REJUDGE_SECONDS = 1;
+/** Clothes are remembered over about this many sightings, which outlasts a passer-by. */
+const CLOTHING_SIGHTINGS = 10;
+
+export interface Candidate extends Sighting {
+  clothing: Clothing;
+}
 
 /** One person across frames: where they are heading, and the vote on their gear. */
 export class Track {
@@ -31,6 +38,8 @@ export class Track {
   score = 0;
   readonly firstSeen: number;
   lastSeen: number;
+  lastClear: number;
+  clothing: Clothing;
   readonly #origin: Point;
   readonly #votes = byItem(() => new Vote());
   #velocity: Point | undefined;
@@ -38,15 +47,17 @@ export class Track {
   #bestScore = 0;
   #lastJudged = Number.NEGATIVE_INFINITY;
 
-  constructor(sighting: Sighting, time: number) {
+  constructor(sighting: Candidate, time: number) {
     this.box = sighting.box;
     this.#origin = centreOf(sighting.box);
     this.firstSeen = time;
     this.lastSeen = time;
+    this.lastClear = time;
+    this.clothing = sighting.clothing;
     this.update(sighting, time);
   }
 
-  update({ box, score, verdicts }: Sighting, time: number): void {
+  update({ box, score, verdicts, clothing }: Candidate, time: number): void {
     const elapsed = time - this.lastSeen;
     if (elapsed > 0) {
       // Frames can arrive in a burst; their times then say nothing about speed.
@@ -55,12 +66,19 @@ export class Track {
     this.box = box;
     this.score = score;
     this.lastSeen = time;
-    this.#clearSightings += Number(score >= PERSON_SCORE);
     this.#bestScore = Math.max(this.#bestScore, score);
-    if (verdicts) {
+    const isClear = score >= PERSON_SCORE;
+    if (isClear) {
+      this.lastClear = time;
+      this.#clearSightings += 1;
+      const share = 1 / Math.min(this.#clearSightings, CLOTHING_SIGHTINGS);
+      this.clothing = blendClothing(this.clothing, clothing, share);
+    }
+    // A faint sighting is not judged. It votes unknown, so that no verdict outlives its evidence.
+    if (verdicts || !isClear) {
       this.#lastJudged = time;
       for (const item of JUDGED_ITEMS) {
-        this.#votes[item].cast(verdicts[item]);
+        this.#votes[item].cast(verdicts?.[item] ?? 'unknown');
       }
     }
   }

@@ -8,7 +8,8 @@ import {
   shareInside,
 } from '@banksman/domain';
 import { munkres } from 'munkres';
-import { Track } from './track.ts';
+import { clothingDifference, clothingOf } from './clothing.ts';
+import { type Candidate, Track } from './track.ts';
 
 /** A person may be hidden this long and still be the same track. */
 const LOST_SECONDS = 3;
@@ -22,6 +23,10 @@ const REACH_HEIGHTS_PER_SECOND = 0.4;
 const MAX_SIZE_RATIO = 2.2;
 /** A faint sighting must be where the person was expected. */
 const FAINT_OVERLAP = 0.35;
+/** Faint sightings carry a track for this long, so that it cannot settle on a post for good. */
+const FAINT_SECONDS = 2;
+/** Clothes that differ by this many levels cost as much as boxes that do not overlap. */
+const CLOTHING_LEVELS = 15;
 /** A box this much inside a tracked person is a part of them, and starts no track. */
 const PART_SHARE = 0.8;
 /** Above this score it is someone standing behind them. */
@@ -29,10 +34,10 @@ const DISTINCT_SCORE = 0.55;
 /** Leaves a track unmatched sooner than break a good pair to match it. */
 const UNMATCHED_COST = 3;
 
-type Cost = (track: Track, sighting: Sighting) => number;
+type Cost = (track: Track, sighting: Candidate) => number;
 
 function clearCost(time: number): Cost {
-  return (track, { box }) => {
+  return (track, { box, clothing }) => {
     const expected = track.expectedAt(time);
     const hidden = Math.abs(time - track.lastSeen);
     const height = Math.max(expected[3], box[3]);
@@ -42,7 +47,10 @@ function clearCost(time: number): Cost {
     if (!(apart < 1 && growth < Math.log(MAX_SIZE_RATIO))) {
       return UNMATCHED_COST;
     }
-    return 1 - overlap(expected, box) + apart + growth + 0.15 * hidden;
+    const unlike = clothingDifference(track.clothing, clothing) / CLOTHING_LEVELS;
+    // Someone who has not been out of sight is who they were, whatever passes in front of them.
+    const looks = hidden > BLINK_SECONDS ? unlike : Math.min(unlike, 1.5);
+    return 1 - overlap(expected, box) + apart + growth + looks;
   };
 }
 
@@ -64,23 +72,26 @@ export class Tracker {
   update(sightings: Sighting[], frame: Frame, time: number): Track[] {
     this.tracks = this.tracks.filter((track) => this.#mayReturn(track, frame, time));
     const seen = new Set<Track>();
-    const match = (tracks: Track[], candidates: Sighting[], cost: Cost) => {
+    const match = (tracks: Track[], offered: Candidate[], cost: Cost) => {
       const unseen = tracks.filter((track) => !seen.has(track));
-      const pairs = pair(unseen, candidates, cost);
+      const pairs = pair(unseen, offered, cost);
       for (const [sighting, track] of pairs) {
         track.update(sighting, time);
         seen.add(track);
       }
-      return candidates.filter((sighting) => !pairs.has(sighting));
+      return offered.filter((sighting) => !pairs.has(sighting));
     };
     const confirmed = this.tracks.filter((track) => track.number);
     const unconfirmed = this.tracks.filter((track) => !track.number);
-    const clear = sightings.filter(({ score }) => score >= PERSON_SCORE);
-    const faint = sightings.filter(({ score }) => score < PERSON_SCORE);
+    const candidates = sightings.map((one) => ({ ...one, clothing: clothingOf(frame, one.box) }));
+    const clear = candidates.filter(({ score }) => score >= PERSON_SCORE);
+    const faint = candidates.filter(({ score }) => score < PERSON_SCORE);
 
     const unclaimed = match(confirmed, clear, clearCost(time));
     const strangers = match(unconfirmed, apartFrom(seen, unclaimed), clearCost(time));
-    const justSeen = this.tracks.filter((track) => track.lastSeen === this.#time);
+    const justSeen = this.tracks.filter(
+      (track) => track.lastSeen === this.#time && time - track.lastClear <= FAINT_SECONDS,
+    );
     match(justSeen, apartFrom(seen, faint), faintCost(time));
     for (const sighting of apartFrom(seen, strangers)) {
       const track = new Track(sighting, time);
@@ -108,15 +119,15 @@ export class Tracker {
   }
 }
 
-function apartFrom(tracks: Set<Track>, sightings: Sighting[]): Sighting[] {
+function apartFrom(tracks: Set<Track>, sightings: Candidate[]): Candidate[] {
   const boxes = [...tracks].map((track) => track.box);
   return sightings.filter(({ box, score }) =>
     boxes.every((whole) => score > DISTINCT_SCORE || shareInside(box, whole) < PART_SHARE),
   );
 }
 
-function pair(tracks: Track[], sightings: Sighting[], cost: Cost): Map<Sighting, Track> {
-  const pairs = new Map<Sighting, Track>();
+function pair(tracks: Track[], sightings: Candidate[], cost: Cost): Map<Candidate, Track> {
+  const pairs = new Map<Candidate, Track>();
   if (tracks.length === 0 || sightings.length === 0) {
     return pairs;
   }

@@ -1,4 +1,4 @@
-import { type Box, colourAt, type Frame } from '@banksman/domain';
+import { type Box, type Frame, sampleColours } from '@banksman/domain';
 
 /** In the frame's pixels. Below it a head is a few pixels wide, and verdicts are guesses. */
 export const MIN_JUDGED_HEIGHT = 48;
@@ -6,16 +6,6 @@ export const MIN_JUDGED_HEIGHT = 48;
 const MIN_BRIGHTNESS = 28;
 /** Infrared pictures differ between channels by no more than compression and a tint allow. */
 const MIN_COLOUR_LEVELS = 10;
-
-function sampleColours(frame: Frame, [x, y, width, height]: Box, along: number) {
-  return Array.from({ length: along * along }, (_, index) =>
-    colourAt(
-      frame,
-      x + (((index % along) + 0.5) * width) / along,
-      y + ((Math.floor(index / along) + 0.5) * height) / along,
-    ),
-  );
-}
 
 /** Whether someone is large and bright enough to judge at all. */
 export function isLegible(frame: Frame, person: Box): boolean {
