@@ -94,12 +94,13 @@ describe('--demo', () => {
 describe('recovers', () => {
   const dataDir = join(folder, 'faults');
   const bareHead = { ...MAIN_GATE, seconds: 8, walkers: [{ ...MAIN_GATE.walkers[1], enters: 0 }] };
-  let product, source, camera;
+  let product, source, camera, listener;
 
   async function expectAlertsAgain() {
     const since = new Date().toISOString();
-    const newest = async () => (await product.violationsOf(camera))?.[0]?.startedAt ?? '';
-    await expect.poll(async () => (await newest()) > since).toBe(true);
+    await expect
+      .poll(() => listener.violations.some(({ startedAt }) => startedAt > since))
+      .toBe(true);
     await expect.poll(async () => (await product.fetch('/healthz')).status).toBe(200);
   }
 
@@ -107,6 +108,7 @@ describe('recovers', () => {
     source = await simulatedCamera(bareHead, folder);
     product = await Product.start(dataDir);
     camera = await product.addCamera('Gate', source.url);
+    listener = await product.listen();
   });
   afterAll(() => Promise.all([product?.stop(), source?.close()]));
 
@@ -141,6 +143,7 @@ describe('recovers', () => {
       .poll(() => survivorsOf(children).filter(({ command }) => !/postgres/.test(command)))
       .toEqual([]);
     product = await Product.start(dataDir);
+    listener = await product.listen();
     await expectAlertsAgain();
     await product.stop();
     await expect.poll(() => survivorsOf(children)).toEqual([]);

@@ -28,6 +28,7 @@ export async function markUnwatchedCameras(sql: Database): Promise<void> {
     WITH changes AS (
       UPDATE camera_health SET status = 'offline', problem = 'Banksman is not watching this camera.'
       WHERE status <> 'offline' AND reported_at < now() - make_interval(secs => ${SILENT_SECONDS})
+        AND camera_id IN (SELECT id FROM cameras WHERE removed_at IS NULL)
       RETURNING camera_id
     )
     SELECT pg_notify('camera', camera_id::text) FROM changes`;

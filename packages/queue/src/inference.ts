@@ -26,7 +26,7 @@ interface Request {
   reject(error: unknown): void;
 }
 
-const inference = new Jobs<InferenceJob>('inference', { removeOnFail: true });
+const inference = new Jobs<InferenceJob>('inference', { durable: false, removeOnFail: true });
 
 /**
  * Sends frames to the workers, oldest request first and many cameras to a job. Frames and answers

@@ -23,7 +23,9 @@ export interface Consumer {
   close(): Promise<void>;
 }
 
-function backendOf(settings: ServiceSettings) {
+function backendOf(settings: ServiceSettings, durable: boolean) {
+  // A job that may be lost in a crash need not wait for a slow disk.
+  const commits = durable ? {} : { options: '-c synchronous_commit=off' };
   const [factory, options] = settings.REDIS_URL
     ? [
         createRedisBackend,
@@ -31,7 +33,14 @@ function backendOf(settings: ServiceSettings) {
       ]
     : [
         createPostgresBackend,
-        { connection: { connectionString: settings.DATABASE_URL, migrate: true, max: 2 } },
+        {
+          connection: {
+            connectionString: settings.DATABASE_URL,
+            migrate: true,
+            max: 2,
+            ...commits,
+          },
+        },
       ];
   return { ...withBackend(factory as unknown as BackendFactory<IQueueBackend, object>), options };
 }
@@ -40,14 +49,16 @@ function backendOf(settings: ServiceSettings) {
 export class Jobs<Data> {
   readonly #name: string;
   readonly #options: JobsOptions;
+  readonly #durable: boolean;
 
-  constructor(name: string, options: JobsOptions) {
+  constructor(name: string, { durable, ...options }: JobsOptions & { durable: boolean }) {
+    this.#durable = durable;
     this.#name = name;
     this.#options = { removeOnComplete: true, ...options };
   }
 
   async producer(settings: ServiceSettings): Promise<Producer<Data>> {
-    const { Queue, options } = backendOf(settings);
+    const { Queue, options } = backendOf(settings, this.#durable);
     const queue = new Queue(this.#name, {
       ...options,
       defaultJobOptions: this.#options,
@@ -65,7 +76,7 @@ export class Jobs<Data> {
     settings: ServiceSettings,
     work: (data: Data) => Promise<void>,
   ): Promise<Consumer> {
-    const { Worker, options } = backendOf(settings);
+    const { Worker, options } = backendOf(settings, this.#durable);
     const worker = new Worker<Data>(this.#name, (job) => work(job.data), {
       ...options,
       lockDuration: LOCK_MILLISECONDS,

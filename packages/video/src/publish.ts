@@ -9,7 +9,8 @@ export async function publishLoop(
   signal: AbortSignal,
 ): Promise<void> {
   const { input, inputOptions } = fileInput(video.path);
-  const copyable = ['h264', 'hevc'].includes(video.codec) && !video.rotated;
+  // RTP carries no rotation, and a raw stream, which has no length, has no timestamps to copy.
+  const copyable = ['h264', 'hevc'].includes(video.codec) && !video.rotated && video.seconds;
   await runFfmpeg({
     input,
     inputOptions: [...inputOptions, '-re', '-stream_loop', '-1'],

@@ -1,3 +1,4 @@
+import { once } from 'node:events';
 import { Installation, issueSetupToken, resetHealth, setDemoCameras } from '@banksman/db';
 import { UserError } from '@banksman/domain';
 import { checkRedis, removeFrameFolder } from '@banksman/queue';
@@ -93,13 +94,16 @@ async function launch(options: Options, parts: Parts): Promise<string> {
 }
 
 export async function start(options: Options): Promise<void> {
-  const stopped = new Promise<void>((resolve) => onStopSignal(resolve));
+  const stopping = new AbortController();
+  onStopSignal(() => stopping.abort());
   process.stderr.on('error', () => {});
   const parts = new Parts();
   try {
     const link = await launch(options, parts);
-    console.log(`Banksman is running. Press Ctrl-C to stop it. Open\n\n  ${link}\n`);
-    await stopped;
+    if (!stopping.signal.aborted) {
+      console.log(`Banksman is running. Press Ctrl-C to stop it. Open\n\n  ${link}\n`);
+      await once(stopping.signal, 'abort');
+    }
   } finally {
     await parts.close();
   }
