@@ -9,6 +9,8 @@ export type Verdicts = Record<JudgedItem, Verdict>;
 
 /** From this score, a box is reported as a person and may start a track. */
 export const PERSON_SCORE = 0.35;
+/** From this score, a box is rarely anything but a whole person. */
+export const SURE_PERSON_SCORE = 0.55;
 /** From this score, a box may continue a track: someone half hidden scores low. */
 export const FAINT_PERSON_SCORE = 0.2;
 

@@ -7,15 +7,14 @@ import {
   PERSON_SCORE,
   type Point,
   type Sighting,
+  SURE_PERSON_SCORE,
   type Verdicts,
 } from '@banksman/domain';
 import { blendClothing, type Clothing } from './clothing.ts';
 import { Vote } from './vote.ts';
 
 const CONFIRMING_SIGHTINGS = 3;
-/** A cone or a poster never moves, so what stands still needs this score to count as a person. */
-const STILL_SCORE = 0.55;
-/** What moves needs this score in one of its sightings. */
+/** What moves needs this score. A car from above can reach it once, but not again and again. */
 const MOVING_SCORE = 0.45;
 const MOVED_HEIGHTS = 0.2;
 /** How much of each new measurement of speed is believed. */
@@ -44,7 +43,8 @@ export class Track {
   readonly #votes = byItem(() => new Vote());
   #velocity: Point | undefined;
   #clearSightings = 0;
-  #bestScore = 0;
+  /** Falling, and no more than are needed to confirm. */
+  #bestScores: number[] = [];
   #lastJudged = Number.NEGATIVE_INFINITY;
 
   constructor(sighting: Candidate, time: number) {
@@ -66,7 +66,9 @@ export class Track {
     this.box = box;
     this.score = score;
     this.lastSeen = time;
-    this.#bestScore = Math.max(this.#bestScore, score);
+    this.#bestScores = [...this.#bestScores, score]
+      .sort((a, b) => b - a)
+      .slice(0, CONFIRMING_SIGHTINGS);
     const isClear = score >= PERSON_SCORE;
     if (isClear) {
       this.lastClear = time;
@@ -92,8 +94,9 @@ export class Track {
 
   get isConvincing(): boolean {
     const moved = distance(this.#origin, centreOf(this.box)) > MOVED_HEIGHTS * this.box[3];
-    const needed = moved ? MOVING_SCORE : STILL_SCORE;
-    return this.#clearSightings >= CONFIRMING_SIGHTINGS && this.#bestScore >= needed;
+    // A cone or a poster never moves, so what stands still needs stronger evidence.
+    const needed = moved ? MOVING_SCORE : SURE_PERSON_SCORE;
+    return (this.#bestScores[CONFIRMING_SIGHTINGS - 1] ?? 0) >= needed;
   }
 
   get verdicts(): Verdicts {

@@ -5,6 +5,7 @@ import {
   overlap,
   PERSON_SCORE,
   type Sighting,
+  SURE_PERSON_SCORE,
   shareInside,
 } from '@banksman/domain';
 import { munkres } from 'munkres';
@@ -27,10 +28,8 @@ const FAINT_OVERLAP = 0.35;
 const FAINT_SECONDS = 2;
 /** Clothes that differ by this many levels cost as much as boxes that do not overlap. */
 const CLOTHING_LEVELS = 15;
-/** A box this much inside a tracked person is a part of them, and starts no track. */
+/** A doubtful box this much inside a tracked person is a part of them, and starts no track. */
 const PART_SHARE = 0.8;
-/** Above this score it is someone standing behind them. */
-const DISTINCT_SCORE = 0.55;
 /** Leaves a track unmatched sooner than break a good pair to match it. */
 const UNMATCHED_COST = 3;
 
@@ -122,7 +121,7 @@ export class Tracker {
 function apartFrom(tracks: Set<Track>, sightings: Candidate[]): Candidate[] {
   const boxes = [...tracks].map((track) => track.box);
   return sightings.filter(({ box, score }) =>
-    boxes.every((whole) => score > DISTINCT_SCORE || shareInside(box, whole) < PART_SHARE),
+    boxes.every((whole) => score >= SURE_PERSON_SCORE || shareInside(box, whole) < PART_SHARE),
   );
 }
 

@@ -1,2 +1,2 @@
-export type { Finding } from './gear-judge.ts';
+export type { JudgedPerson } from './gear-judge.ts';
 export * from './vision.ts';

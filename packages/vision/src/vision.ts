@@ -1,15 +1,13 @@
 import {
   type Box,
-  byItem,
   FAINT_PERSON_SCORE,
   type Frame,
   longSide,
   overlap,
   PERSON_SCORE,
   type Sighting,
-  type Verdicts,
 } from '@banksman/domain';
-import { type Findings, judgeGear } from './gear-judge.ts';
+import { type JudgedPerson, judgeGear } from './gear-judge.ts';
 import { Network, type Provider } from './network.ts';
 import { findPeople, type Pass } from './people-finder.ts';
 
@@ -22,18 +20,14 @@ const VIDEO_PASSES: Pass[] = [
   { side: 256, heights: [0.3, 1] },
 ];
 const PHOTO_PASSES: Pass[] = [
-  { side: 640, heights: [0, 0.4] },
-  { side: 352, heights: [0.2, 1] },
+  { side: 640, heights: [0, 0.35] },
+  { side: 352, heights: [0.2, 0.7] },
+  { side: 224, heights: [0.5, 1] },
 ];
 /** For the far people of a photo that has the pixels. */
 const FAR_PASS: Pass = { side: 1280, heights: [0, 0.08] };
 
 const SETTLED_OVERLAP = 0.5;
-
-export interface JudgedPerson extends Sighting {
-  verdicts: Verdicts;
-  findings: Findings;
-}
 
 /** The two networks, and what is asked of them. Boxes are in the frame's pixels. */
 export class Vision {
@@ -71,14 +65,7 @@ export class Vision {
     return findPeople(this.#people, frame, passes, minScore);
   }
 
-  async judge(frame: Frame, people: Sighting[]): Promise<JudgedPerson[]> {
-    const boxes = people.map((person) => person.box);
-    const all = await judgeGear(this.#gear, frame, boxes);
-    return all.flatMap((findings, index) => {
-      const person = people[index];
-      return person
-        ? { ...person, findings, verdicts: byItem((item) => findings[item].verdict) }
-        : [];
-    });
+  judge(frame: Frame, people: Sighting[]): Promise<JudgedPerson[]> {
+    return judgeGear(this.#gear, frame, people);
   }
 }
