@@ -28,6 +28,8 @@ const FAINT_OVERLAP = 0.35;
 const FAINT_SECONDS = 2;
 /** Clothes that differ by this many levels cost as much as boxes that do not overlap. */
 const CLOTHING_LEVELS = 15;
+/** Someone who has not been out of sight is who they were, whatever passes in front of them. */
+const MAX_CLOTHING_COST_IN_VIEW = 1.5;
 /** A doubtful box this much inside a tracked person is a part of them, and starts no track. */
 const PART_SHARE = 0.8;
 /** Leaves a track unmatched sooner than break a good pair to match it. */
@@ -47,8 +49,7 @@ function clearCost(time: number): Cost {
       return UNMATCHED_COST;
     }
     const unlike = clothingDifference(track.clothing, clothing) / CLOTHING_LEVELS;
-    // Someone who has not been out of sight is who they were, whatever passes in front of them.
-    const looks = hidden > BLINK_SECONDS ? unlike : Math.min(unlike, 1.5);
+    const looks = hidden > BLINK_SECONDS ? unlike : Math.min(unlike, MAX_CLOTHING_COST_IN_VIEW);
     return 1 - overlap(expected, box) + apart + growth + looks;
   };
 }
@@ -60,7 +61,7 @@ function faintCost(time: number): Cost {
   };
 }
 
-/** Follows people from frame to frame, by where they were heading. */
+/** Follows people from frame to frame, by where they were heading and what they wear. */
 export class Tracker {
   tracks: Track[] = [];
   /** How many tracks have been confirmed. */

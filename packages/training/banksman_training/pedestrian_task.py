@@ -44,8 +44,9 @@ class PedestrianTask:
         shares = {data / file: share for file, share in SOURCES.items()}
         if rendered:
             shares[rendered] = RENDERED_SHARE
-        self.sets = [read_coco(file) for file in shares]
-        self.cluttered = [read_coco(data / file) for file in EMPTY_SOURCES]
+        sets = {file: read_coco(file) for file in shares}
+        self.sets = list(sets.values())
+        self.cluttered = [sets[data / file] for file in EMPTY_SOURCES]
         self.shares = np.array(list(shares.values())) / sum(shares.values())
 
     def loss(self, random: Generator) -> Tensor:
