@@ -38,6 +38,16 @@ export default defineConfig({
           sequence: { groupOrder: 2 },
         },
       },
+      {
+        test: {
+          name: 'studies',
+          include: ['test/studies/*.ts'],
+          ...wholeProduct,
+          testTimeout: 3600 * SECOND,
+          disableConsoleIntercept: true,
+          sequence: { groupOrder: 3 },
+        },
+      },
     ],
   },
 });

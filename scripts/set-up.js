@@ -34,7 +34,7 @@ export function runQuietly(command, words) {
  * @param {string} stamp Where that is remembered.
  * @param {() => void} step
  */
-export function whenChanged(file, stamp, step) {
+function whenChanged(file, stamp, step) {
   const hash = createHash('sha256')
     .update(readFileSync(join(ROOT, file)))
     .digest('hex');

@@ -1,7 +1,6 @@
-import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { ensureInstalled, findProgram, MissingProgram } from '@banksman/service';
-import { ROOT, runQuietly, whenChanged } from './set-up.js';
+import { ensureInstalled, ensurePython, findProgram, MissingProgram } from '@banksman/service';
+import { ROOT, runQuietly } from './set-up.js';
 
 export const PYTHON_BIN = join(ROOT, '.tools/python/bin');
 
@@ -30,16 +29,6 @@ export function locateChromium() {
 function locateRedis() {
   const packages = { 'apt-get': ['redis-server'], dnf: ['redis'], brew: ['redis'] };
   return locate({ name: 'Redis', packages }, 'redis-server');
-}
-
-/** Debian's Python lacks venv until a second package is installed, so making one is the check. */
-function makePythonEnvironment() {
-  try {
-    runQuietly('python3', ['-m', 'venv', join(PYTHON_BIN, '..')]);
-  } catch {
-    const packages = { 'apt-get': ['python3-venv'], dnf: ['python3'], brew: ['python'] };
-    throw new MissingProgram({ name: 'Python with venv', packages });
-  }
 }
 
 /** No system package holds mediamtx. Without it, the tests that need it say that they skip. */
@@ -71,11 +60,9 @@ export async function installTestPrograms() {
   await ensureInstalled(locateChromium);
   await ensureInstalled(locateRedis);
   installMediamtx();
-  if (!existsSync(join(PYTHON_BIN, 'pip'))) {
-    await ensureInstalled(makePythonEnvironment);
-  }
-  whenChanged('packages/training/pyproject.toml', '.tools/python/.installed', () => {
-    console.error('Installing the Python packages for training...');
-    runQuietly(join(PYTHON_BIN, 'pip'), ['install', '--editable', 'packages/training[test]']);
-  });
+  const requirements = ['requirements.txt', 'requirements-test.txt'];
+  await ensurePython(
+    join(PYTHON_BIN, '..'),
+    requirements.map((name) => join(ROOT, 'packages/training', name)),
+  );
 }

@@ -1,17 +1,16 @@
-import { execFileSync } from 'node:child_process';
 import { mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { overlap } from '@banksman/domain';
 import { MAIN_GATE, renderScene, rightAnswer, SCENES } from '@banksman/simulator';
-import { locateFfmpeg, openVideo } from '@banksman/video';
+import { openVideo } from '@banksman/video';
 import sharp from 'sharp';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { banksman, expectRefusal, jsonOf } from './harness/command.ts';
+import { ffmpeg } from './harness/ffmpeg.ts';
 import { scratchFolder } from './harness/scratch.ts';
 
 const folder = scratchFolder();
 const at = (name) => join(folder, name);
-const ffmpeg = async (...words) => execFileSync(await locateFfmpeg(), ['-v', 'error', ...words]);
 const write = (name, content) => {
   writeFileSync(at(name), typeof content === 'string' ? content : JSON.stringify(content));
   return at(name);

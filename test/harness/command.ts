@@ -1,11 +1,19 @@
 import { execFile } from 'node:child_process';
 import { resolve } from 'node:path';
 import { expect } from 'vitest';
+import { PYTHON } from './python.ts';
 
 export const BIN = resolve(import.meta.dirname, '../../scripts/banksman.js');
 
-/** No test may touch a database or Redis that the developer's shell names. */
-export const ENVIRONMENT = { ...process.env, DATABASE_URL: '', REDIS_URL: '', BANKSMAN_HOST: '' };
+/** No test may touch a database or Redis that the developer's shell names, or their own models. */
+export const ENVIRONMENT = {
+  ...process.env,
+  DATABASE_URL: '',
+  REDIS_URL: '',
+  BANKSMAN_HOST: '',
+  BANKSMAN_DATA_DIR: resolve(import.meta.dirname, '../../.tools/no-data'),
+  BANKSMAN_PYTHON: PYTHON,
+};
 
 export function banksman(words, env = {}) {
   return new Promise((done) => {
@@ -16,10 +24,14 @@ export function banksman(words, env = {}) {
   });
 }
 
-export async function jsonOf(...words) {
-  const { code, stdout, stderr } = await banksman([...words, '--json']);
+export async function outputOf(...words) {
+  const { code, stdout, stderr } = await banksman(words);
   expect(code, stderr).toBe(0);
-  return JSON.parse(stdout);
+  return stdout;
+}
+
+export async function jsonOf(...words) {
+  return JSON.parse(await outputOf(...words, '--json'));
 }
 
 /** The command fails, prints no result, and names the cause in one line. */

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
-import { codeOf, messageOf, PERSON_SCORE, ROLES } from '@banksman/domain';
-import { Command, InvalidArgumentError, Option } from 'commander';
+import { codeOf, MODEL_NAMES, messageOf, PERSON_SCORE, ROLES } from '@banksman/domain';
+import { Argument, Command, InvalidArgumentError, Option } from 'commander';
 
 function score(text: string): number {
   const value = Number(text);
@@ -10,10 +10,28 @@ function score(text: string): number {
   return value;
 }
 
+function count(text: string): number {
+  if (!/^[1-9]\d{0,6}$/.test(text)) {
+    throw new InvalidArgumentError('Give a whole number from 1 to 9999999.');
+  }
+  return Number(text);
+}
+
+function repeated(value: string, earlier: string[] = []): string[] {
+  return [...earlier, value];
+}
+
 const { version } = JSON.parse(
   readFileSync(new URL('../../../package.json', import.meta.url), 'utf8'),
 );
-const DATA_DIR = ['--data-dir <dir>', 'where the database and snapshots are kept'] as const;
+const DATA_DIR = ['--data-dir <dir>', 'where the database, snapshots and models are kept'] as const;
+const MODEL = ['--model <file.onnx>', 'use this in place of an installed model', repeated] as const;
+const CLASS = [
+  '--class <name=class>',
+  "what one of the set's classes means; may be repeated",
+  repeated,
+] as const;
+const SET = 'a COCO file, or a folder of COCO, Pascal VOC or YOLO labels';
 
 // Each command is imported when it runs, so that none waits for the others' libraries to load.
 const program = new Command('banksman')
@@ -49,6 +67,8 @@ program
   .option('--json', 'print one JSON line for each picture')
   .option('--min-score <score>', 'leave out people who score lower', score, PERSON_SCORE)
   .option('--annotate <file-or-folder>', 'write the pictures with boxes and verdicts drawn')
+  .option(...MODEL)
+  .option(...DATA_DIR)
   .action(async (paths, options) => (await import('./detect/detect.ts')).detect(paths, options));
 
 program
@@ -60,14 +80,74 @@ program
   .option('--zones <file>', 'zones and their rules, as JSON')
   .option('--mot <file>', 'write the tracks in MOTChallenge format')
   .option('--annotate <file>', 'write the analysed frames as a video, with boxes and verdicts')
+  .option(...MODEL)
+  .option(...DATA_DIR)
   .action(async (video, options) => (await import('./scan/scan.ts')).scan(video, options));
 
 program
   .command('eval')
   .description('score the installed models on labelled pictures')
-  .argument('<labels.json>', 'a COCO file')
+  .argument('<set>', SET)
   .option('--json', 'print the scores as JSON')
-  .action(async (labels, options) => (await import('./eval/eval.ts')).evaluate(labels, options));
+  .option('--html <file>', 'write a report with curves and the worst mistakes')
+  .option('--quick', 'leave out the grey and the compressed copies')
+  .option(...CLASS)
+  .option(...MODEL)
+  .option(...DATA_DIR)
+  .action(async (set, options) => (await import('./eval/eval.ts')).evaluate(set, options));
+
+program
+  .command('train')
+  .description("fine-tune a model on a site's own pictures")
+  .addArgument(new Argument('<model>').choices(MODEL_NAMES))
+  .argument('<set>', SET)
+  .option('--output <file.onnx>', 'where to write the model (default: a new name in this folder)')
+  .option('--steps <count>', 'how long to train (default: 3 a picture, from 300 to 3000)', count)
+  .option('--val <set>', "pictures to measure on (default: the set's own, or its last fifth)")
+  .option(...CLASS)
+  .option('--from <checkpoint>', 'go on from a model that you trained, not the shipped one')
+  .addOption(
+    new Option('--size <size>', 'of the network').choices(['edge', 'paper']).default('edge'),
+  )
+  .option('--without <idea>', 'eca, fusion, tall-anchors or deformable; may be repeated', repeated)
+  .addOption(
+    new Option(
+      '--rebuild',
+      'train as the shipped model was; <set> is the folder of the public sets',
+    ).conflicts(['from', 'val', 'class']),
+  )
+  .option('--leave-out <name>', 'with --rebuild, do without one of the public sets')
+  .option(...DATA_DIR)
+  .action(async (model, set, options) =>
+    (await import('./train/train.ts')).train(model, set, options),
+  );
+
+const models = program.command('models').description('list, install and roll back models');
+const modelCommands = () => import('./models/models.ts');
+
+models
+  .command('list', { isDefault: true })
+  .description('show every version, and which is in use')
+  .option('--json', 'print the list as JSON')
+  .option(...DATA_DIR)
+  .action(async (options) => (await modelCommands()).listModels(options));
+
+models
+  .command('install')
+  .description('compare a model with the one in use, and switch to it')
+  .argument('<file.onnx>')
+  .option('--val <set>', 'pictures to compare on (default: those that its training kept back)')
+  .option(...CLASS)
+  .option('--force', 'install it without asking, even if it is worse or was not compared')
+  .option(...DATA_DIR)
+  .action(async (file, options) => (await modelCommands()).installModel(file, options));
+
+models
+  .command('rollback')
+  .description('go back to the version before')
+  .addArgument(new Argument('<model>').choices(MODEL_NAMES))
+  .option(...DATA_DIR)
+  .action(async (model, options) => (await modelCommands()).rollBackModel(model, options));
 
 // A reader such as `head` may stop listening; that is no failure.
 process.stdout.on('error', (error) => process.exit(codeOf(error) === 'EPIPE' ? 0 : 1));

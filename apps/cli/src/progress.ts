@@ -6,6 +6,19 @@ const ERASE_LINE = '\r\x1b[K';
 export class Progress {
   #shownAt = performance.now();
 
+  /** Yields each item, showing how many are done. */
+  static *over<Item>(items: Item[], what: string): Generator<Item> {
+    const progress = new Progress();
+    try {
+      for (const [index, item] of items.entries()) {
+        yield item;
+        progress.show(`${index + 1} of ${items.length} ${what}`, (index + 1) / items.length);
+      }
+    } finally {
+      progress.clear();
+    }
+  }
+
   show(text: string, share?: number): void {
     const { stderr } = process;
     if (

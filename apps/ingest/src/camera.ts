@@ -1,5 +1,6 @@
 import type { WatchedCamera } from '@banksman/db';
 import {
+  type Analyse,
   type CameraCounts,
   type CameraHealth,
   MAX_STEP_SECONDS,
@@ -11,13 +12,14 @@ import {
 import { encodeJpeg } from '@banksman/pictures';
 import type { LivePictures } from '@banksman/queue';
 import { log, logFailure, type SecretBox } from '@banksman/service';
-import { type Analyse, Watch } from '@banksman/tracking';
+import { Watch } from '@banksman/tracking';
 import { Connection } from './connection.ts';
 import type { Outbox } from './outbox.ts';
 
 /** Exposure and coverage are sent this often. A violation's opening or end is sent at once. */
 const OBSERVE_SECONDS = 5;
 const LIVE_PICTURE_SIDE = 800;
+const SNAPSHOT_SIDE = 1920;
 /** A picture in which nothing moves is refreshed this often. */
 const STILL_PICTURE_SECONDS = 1;
 const OVERLOADED = 'This computer has too many cameras to keep up, so violations will be missed.';
@@ -126,7 +128,7 @@ export class Camera {
     }
     const jpeg =
       frame && entries.breaches.some((breach) => breach.isNew)
-        ? await encodeJpeg(frame).catch(logFailure('Could not make a snapshot'))
+        ? await encodeJpeg(frame, SNAPSHOT_SIDE).catch(logFailure('Could not make a snapshot'))
         : undefined;
     this.#surroundings.outbox.send({
       ...entries,

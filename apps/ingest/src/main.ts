@@ -1,4 +1,5 @@
 import { connect, disconnect, listen } from '@banksman/db';
+import { atFullSize } from '@banksman/pictures';
 import { beat, InferenceClient, LivePictures, observations, openFrameStore } from '@banksman/queue';
 import { DataFolder, repeat, runService, SecretBox } from '@banksman/service';
 import { Outbox } from './outbox.ts';
@@ -11,7 +12,7 @@ await runService('ingest', async (settings, parts) => {
   const sql = connect(settings.DATABASE_URL, 2);
   parts.add(() => disconnect(sql));
   const store = parts.own(openFrameStore(settings));
-  const { analyse } = parts.own(await InferenceClient.open(settings, store));
+  const analyse = atFullSize(parts.own(await InferenceClient.open(settings, store)).analyse);
   const outbox = parts.own(new Outbox(parts.own(await observations.producer(settings))));
   const live = new LivePictures(store);
   const roster = parts.own(new Roster(sql, { secrets, analyse, outbox, live }));

@@ -1,9 +1,11 @@
 import { beat, openFrameStore, serveInference } from '@banksman/queue';
-import { runService } from '@banksman/service';
-import { Vision } from '@banksman/vision';
+import { modelsFolder, runService } from '@banksman/service';
+import { ModelStore } from '@banksman/vision';
+import { CurrentVision } from './current-vision.ts';
 
 await runService('worker', async (settings, parts) => {
-  const vision = await Vision.load();
+  const models = new ModelStore(modelsFolder(settings.BANKSMAN_DATA_DIR));
+  const vision = parts.own(await CurrentVision.load(models));
   const store = parts.own(openFrameStore(settings));
   parts.own(await serveInference(settings, store, vision.analyse));
   parts.add(await beat(store, 'worker', vision.provider));

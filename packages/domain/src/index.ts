@@ -1,4 +1,5 @@
 export * from './account.ts';
+export * from './analysis.ts';
 export * from './box.ts';
 export * from './camera.ts';
 export * from './camera-address.ts';
@@ -9,6 +10,7 @@ export * from './ledger.ts';
 export * from './minutes.ts';
 export * from './observation.ts';
 export * from './person.ts';
+export * from './strip.ts';
 export * from './user-error.ts';
 export * from './violation.ts';
 export * from './zone.ts';

@@ -14,11 +14,37 @@ export const SURE_PERSON_SCORE = 0.55;
 /** From this score, a box may continue a track: someone half hidden scores low. */
 export const FAINT_PERSON_SCORE = 0.2;
 
-/** One person in one frame. Without verdicts if they were not judged in it. */
+/** In pixels. Below it a head is a few pixels wide, and verdicts stop being reliable. */
+export const MIN_JUDGED_HEIGHT = 48;
+
+export function isTooSmall(person: Box): boolean {
+  return person[3] < MIN_JUDGED_HEIGHT;
+}
+
+/** Calibrated probabilities for one item. What is left of 1 is the chance that it cannot be seen. */
+export interface Chances {
+  worn: number;
+  missing: number;
+}
+
+/** The probability from which a verdict is given. `missing` raises alerts, so it needs more. */
+const CONFIDENCE: Record<JudgedItem, Chances> = {
+  helmet: { worn: 0.6, missing: 0.7 },
+  vest: { worn: 0.6, missing: 0.7 },
+};
+
+export function verdictOf(item: JudgedItem, { worn, missing }: Chances): Verdict {
+  if (worn >= CONFIDENCE[item].worn) {
+    return 'worn';
+  }
+  return missing >= CONFIDENCE[item].missing ? 'missing' : 'unknown';
+}
+
+/** One person in one frame. Without chances if they were not judged in it. */
 export interface Sighting {
   box: Box;
   score: number;
-  verdicts?: Verdicts;
+  chances?: Record<JudgedItem, Chances>;
 }
 
 /** One person as followed across frames, with the verdicts voted so far. */
@@ -40,14 +66,17 @@ export function itemsWith(verdicts: Verdicts, verdict: Verdict): JudgedItem[] {
 }
 
 /** A person's verdicts in one verdict and a few words, for drawing beside their box. */
-export function summarise(verdicts: Verdicts): { verdict: Verdict; label: string } {
+export function summarise({ box, verdicts }: Pick<TrackedPerson, 'box' | 'verdicts'>): {
+  verdict: Verdict;
+  label: string;
+} {
   const missing = itemsWith(verdicts, 'missing');
   if (missing.length > 0) {
     return { verdict: 'missing', label: `No ${missing.join(', no ')}` };
   }
   const unknown = itemsWith(verdicts, 'unknown');
   if (unknown.length === JUDGED_ITEMS.length) {
-    return { verdict: 'unknown', label: 'Unknown' };
+    return { verdict: 'unknown', label: isTooSmall(box) ? 'Too far' : 'Unknown' };
   }
   if (unknown.length > 0) {
     return { verdict: 'unknown', label: `Unknown ${unknown.join(', ')}` };

@@ -2,11 +2,12 @@ import {
   type Box,
   type Frame,
   longSide,
+  scaleBox,
   summarise,
   VERDICT_COLOURS,
   type Verdicts,
 } from '@banksman/domain';
-import { toFrame, toSharp } from './codec.ts';
+import { shrink, toFrame, toSharp } from './codec.ts';
 
 export interface Marked {
   /** In the frame's pixels. */
@@ -15,9 +16,10 @@ export interface Marked {
   track?: number;
 }
 
-function mark({ box, verdicts, track }: Marked, frame: Frame): string {
-  const [x, y, width, height] = box;
-  const { verdict, label } = summarise(verdicts);
+function mark(person: Marked, frame: Frame, zoom: number): string {
+  const { track } = person;
+  const [x, y, width, height] = scaleBox(person.box, zoom);
+  const { verdict, label } = summarise(person);
   const text = track === undefined ? label : `${track} ${label}`;
   const colour = VERDICT_COLOURS[verdict];
   const size = Math.max(11, longSide(frame) / 70);
@@ -31,12 +33,14 @@ function mark({ box, verdicts, track }: Marked, frame: Frame): string {
     <text x="${left + size * 0.3}" y="${top + size * 1.05}" font-size="${size}">${text}</text>`;
 }
 
-/** The frame with each person's box and verdicts drawn on it. */
-export async function annotate(frame: Frame, people: Marked[]): Promise<Frame> {
+/** The frame, shrunk to `maxSide`, with each person's box and verdicts drawn on it. */
+export async function annotate(whole: Frame, people: Marked[], maxSide: number): Promise<Frame> {
+  const frame = await shrink(whole, maxSide);
+  const zoom = longSide(frame) / longSide(whole);
   if (people.length === 0) {
     return frame;
   }
   const svg = `<svg width="${frame.width}" height="${frame.height}" font-family="sans-serif">
-    ${people.map((person) => mark(person, frame)).join('')}</svg>`;
+    ${people.map((person) => mark(person, frame, zoom)).join('')}</svg>`;
   return toFrame(toSharp(frame).composite([{ input: Buffer.from(svg) }]));
 }

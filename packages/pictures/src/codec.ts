@@ -1,4 +1,11 @@
-import { type Frame, messageOf, type SourcedFrame, UserError } from '@banksman/domain';
+import {
+  type Frame,
+  longSide,
+  messageOf,
+  type Size,
+  type SourcedFrame,
+  UserError,
+} from '@banksman/domain';
 import sharp, { type Sharp } from 'sharp';
 
 sharp.cache(false);
@@ -24,17 +31,31 @@ function fitWithin(picture: Sharp, side: number): Sharp {
   return picture.resize(side, side, { fit: 'inside', withoutEnlargement: true });
 }
 
-/** Reads a picture upright, and shrinks it if a side is longer than `maxSide`. */
-export async function readPicture(path: string, maxSide: number): Promise<SourcedFrame> {
+export async function shrink(frame: Frame, maxSide: number): Promise<Frame> {
+  return longSide(frame) > maxSide ? toFrame(fitWithin(toSharp(frame), maxSide)) : frame;
+}
+
+async function withPicture<Result>(path: string, use: (picture: Sharp) => Promise<Result>) {
   try {
     const limitInputPixels = MAX_MEGAPIXELS * 1e6;
-    const picture = sharp(path, { autoOrient: true, failOn: 'truncated', limitInputPixels });
-    const { autoOrient: source } = await picture.metadata();
-    const opaque = picture.flatten({ background: 'white' });
-    return { ...(await toFrame(fitWithin(opaque, maxSide))), source };
+    return await use(sharp(path, { autoOrient: true, failOn: 'truncated', limitInputPixels }));
   } catch (error) {
     throw new UserError(`${path} ${whyUnreadable(messageOf(error))}.`);
   }
+}
+
+/** A picture's size when upright, from its header alone. */
+export function pictureSize(path: string): Promise<Size> {
+  return withPicture(path, async (picture) => (await picture.metadata()).autoOrient);
+}
+
+/** Reads a picture upright, and shrinks it if a side is longer than `maxSide`. */
+export function readPicture(path: string, maxSide: number): Promise<SourcedFrame> {
+  return withPicture(path, async (picture) => {
+    const { autoOrient: source } = await picture.metadata();
+    const opaque = picture.flatten({ background: 'white' });
+    return { ...(await toFrame(fitWithin(opaque, maxSide))), source };
+  });
 }
 
 function whyUnreadable(reason: string): string {
@@ -50,10 +71,8 @@ function whyUnreadable(reason: string): string {
   return `could not be read: ${reason}`;
 }
 
-export function encodeJpeg(frame: Frame, maxSide = Math.max(frame.width, frame.height)) {
-  return fitWithin(toSharp(frame), maxSide)
-    .jpeg({ quality: JPEG_QUALITY, optimiseCoding: false })
-    .toBuffer();
+export function encodeJpeg(frame: Frame, maxSide = longSide(frame), quality = JPEG_QUALITY) {
+  return fitWithin(toSharp(frame), maxSide).jpeg({ quality, optimiseCoding: false }).toBuffer();
 }
 
 /** Draws an SVG document, as rows of red, green, blue and alpha bytes. */

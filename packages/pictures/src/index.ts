@@ -1,2 +1,5 @@
 export * from './annotate.ts';
+export * from './close-up.ts';
 export * from './codec.ts';
+export * from './full-size.ts';
+export * from './spoil.ts';

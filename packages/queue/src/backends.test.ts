@@ -42,13 +42,15 @@ describe.each(['Postgres and files', 'Redis'])('on %s', (backend) => {
 
   test('a frame fails while there is no worker; then each gets its own answer', async () => {
     const client = parts.own(await InferenceClient.open(settings, store));
-    await expect(client.analyse(frame(1), [])).rejects.toThrow('no worker answered');
-    const analyse = async ({ pixels }, [box]) =>
+    await expect(client.analyse(frame(1), { judge: [] })).rejects.toThrow('no worker answered');
+    const analyse = async ({ pixels }, { settled: [box] }) =>
       pixels[0] === 7 ? Promise.reject(new Error('bad frame')) : [{ box, score: pixels[0] }];
     parts.own(await serveInference(settings, store, analyse));
     const shades = Array.from({ length: 40 }, (_, shade) => shade);
     const answers = shades.map((shade) =>
-      client.analyse(frame(shade), [[shade, 0, 1, 1]]).catch(({ message }) => message),
+      client
+        .analyse(frame(shade), { searchSide: 640, settled: [[shade, 0, 1, 1]] })
+        .catch(({ message }) => message),
     );
     expect(await Promise.all(answers)).toEqual(
       shades.map((shade) =>

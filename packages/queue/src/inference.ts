@@ -1,5 +1,12 @@
 import { randomUUID } from 'node:crypto';
-import { type Box, type Frame, messageOf, type Sighting, type Size } from '@banksman/domain';
+import {
+  type Analyse,
+  type Frame,
+  messageOf,
+  type Question,
+  type Sighting,
+  type Size,
+} from '@banksman/domain';
 import { pause, type ServiceSettings } from '@banksman/service';
 import type { FrameStore } from './frame-store.ts';
 import { type Consumer, Jobs, type Producer } from './jobs.ts';
@@ -13,15 +20,14 @@ const PATIENCE_SECONDS = 4;
 
 interface InferenceJob {
   answerKey: string;
-  frames: (Size & { key: string; settled: Box[] })[];
+  frames: (Size & { key: string; question: Question })[];
 }
 
 type Answer = { people: Sighting[] } | { problem: string };
-type Analyse = (frame: Frame, settled: Box[]) => Promise<Sighting[]>;
 
 interface Request {
   frame: Frame;
-  settled: Box[];
+  question: Question;
   resolve(people: Sighting[]): void;
   reject(error: unknown): void;
 }
@@ -54,9 +60,9 @@ export class InferenceClient {
     );
   }
 
-  readonly analyse: Analyse = (frame, settled) =>
+  readonly analyse: Analyse = (frame, question) =>
     new Promise((resolve, reject) => {
-      this.#waiting.push({ frame, settled, resolve, reject });
+      this.#waiting.push({ frame, question, resolve, reject });
       void this.#dispatch();
     });
 
@@ -95,10 +101,10 @@ export class InferenceClient {
     const id = randomUUID();
     const deadline = performance.now() + PATIENCE_SECONDS * 1000;
     const frames = await Promise.all(
-      batch.map(async ({ frame: { width, height, pixels }, settled }, index) => {
+      batch.map(async ({ frame: { width, height, pixels }, question }, index) => {
         const key = `frame-${id}-${index}`;
         await this.#store.put(key, pixels, PATIENCE_SECONDS);
-        return { key, width, height, settled };
+        return { key, width, height, question };
       }),
     );
     const answerKey = `answer-${id}`;
@@ -127,12 +133,12 @@ export function serveInference(
 ): Promise<Consumer> {
   return inference.consumer(settings, async ({ answerKey, frames }) => {
     const answers: Answer[] = [];
-    for (const { key, width, height, settled } of frames) {
+    for (const { key, width, height, question } of frames) {
       try {
         const pixels = await store.get(key);
         answers.push(
           pixels
-            ? { people: await analyse({ width, height, pixels }, settled) }
+            ? { people: await analyse({ width, height, pixels }, question) }
             : { problem: 'the workers are too far behind' },
         );
       } catch (error) {

@@ -3,12 +3,18 @@ import { existsSync, linkSync, mkdirSync, readFileSync, rmSync, writeFileSync } 
 import { join } from 'node:path';
 import { codeOf, messageOf, UserError } from '@banksman/domain';
 
+/** Commands that only read the installed models must not make a data folder. */
+export function modelsFolder(dataFolder: string): string {
+  return join(dataFolder, 'models');
+}
+
 /** Where one installation keeps its files. Only its owner can read them. */
 export class DataFolder {
   readonly path: string;
   readonly postgres: string;
   readonly media: string;
   readonly demo: string;
+  readonly training: string;
 
   constructor(path: string) {
     try {
@@ -17,6 +23,7 @@ export class DataFolder {
       this.postgres = join(path, 'postgres');
       this.media = join(path, 'media');
       this.demo = join(path, 'demo');
+      this.training = join(path, 'training');
       mkdirSync(this.media, { recursive: true, mode: 0o700 });
     } catch (error) {
       throw new UserError(

@@ -2,7 +2,8 @@ import { spawnSync } from 'node:child_process';
 import { createInterface } from 'node:readline/promises';
 import { installCommands, MissingProgram } from './programs.ts';
 
-async function isAgreed(question: string): Promise<boolean> {
+/** Asks on the terminal. With no terminal, the answer is yes. */
+export async function isAgreed(question: string): Promise<boolean> {
   if (!process.stdin.isTTY) {
     return true;
   }

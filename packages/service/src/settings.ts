@@ -28,6 +28,7 @@ const schema = z.object({
   BANKSMAN_HOST: z.string().default('127.0.0.1'),
   BANKSMAN_PORT: whole(0, 65535).default(8080),
   BANKSMAN_WORKERS: whole(1, 64).default(defaultWorkers),
+  BANKSMAN_PYTHON: z.string().optional(),
   DATABASE_URL: z
     .url({ protocol: /^postgres(ql)?$/, error: 'must be a postgres:// URL' })
     .optional(),

@@ -33,13 +33,13 @@ function thumbnail({ pixels, width, height }: Frame): Uint16Array {
 export class MotionGate {
   #reference: Uint16Array = new Uint16Array(0);
 
-  passes(frame: Frame, force = false): boolean {
+  check(frame: Frame, force: boolean): { analysed: boolean; moved: boolean } {
     const cells = thumbnail(frame);
-    const passes = force || this.#differs(cells);
-    if (passes) {
+    const moved = this.#differs(cells);
+    if (force || moved) {
       this.#reference = cells;
     }
-    return passes;
+    return { analysed: force || moved, moved };
   }
 
   #differs(cells: Uint16Array): boolean {

@@ -22,6 +22,8 @@ const VELOCITY_GAIN = 0.4;
 /** Someone hidden is expected to keep their speed for no longer than this. */
 const MAX_COAST_SECONDS = 2;
 const REJUDGE_SECONDS = 1;
+/** A new track gets every frame for this long, to confirm it and gather its vote. */
+const NEW_SECONDS = 2;
 /** Clothes are remembered over about this many sightings, which outlasts a passer-by. */
 const CLOTHING_SIGHTINGS = 10;
 
@@ -35,12 +37,12 @@ export class Track {
   number: number | undefined;
   box: Box;
   score = 0;
-  readonly firstSeen: number;
   lastSeen: number;
   lastClear: number;
   clothing: Clothing;
+  readonly #firstSeen: number;
   readonly #origin: Point;
-  readonly #votes = byItem(() => new Vote());
+  readonly #votes = byItem((item) => new Vote(item));
   #velocity: Point | undefined;
   #clearSightings = 0;
   /** Falling, and no more than are needed to confirm. */
@@ -50,14 +52,14 @@ export class Track {
   constructor(sighting: Candidate, time: number) {
     this.box = sighting.box;
     this.#origin = centreOf(sighting.box);
-    this.firstSeen = time;
+    this.#firstSeen = time;
     this.lastSeen = time;
     this.lastClear = time;
     this.clothing = sighting.clothing;
     this.update(sighting, time);
   }
 
-  update({ box, score, verdicts, clothing }: Candidate, time: number): void {
+  update({ box, score, chances, clothing }: Candidate, time: number): void {
     const elapsed = time - this.lastSeen;
     if (elapsed > 0) {
       // Frames can arrive in a burst; their times then say nothing about speed.
@@ -76,11 +78,11 @@ export class Track {
       const share = 1 / Math.min(this.#clearSightings, CLOTHING_SIGHTINGS);
       this.clothing = blendClothing(this.clothing, clothing, share);
     }
-    // A faint sighting is not judged. It votes unknown, so that no verdict outlives its evidence.
-    if (verdicts || !isClear) {
+    // A faint sighting is not judged. It abstains, so that no verdict outlives its evidence.
+    if (chances || !isClear) {
       this.#lastJudged = time;
       for (const item of JUDGED_ITEMS) {
-        this.#votes[item].cast(verdicts?.[item] ?? 'unknown');
+        this.#votes[item].cast(chances?.[item]);
       }
     }
   }
@@ -90,6 +92,10 @@ export class Track {
     const [right, down] = this.#velocity ?? [0, 0];
     const seconds = Math.min(Math.max(0, time - this.lastSeen), MAX_COAST_SECONDS);
     return [x + right * seconds, y + down * seconds, width, height];
+  }
+
+  isNew(time: number): boolean {
+    return time - this.#firstSeen < NEW_SECONDS;
   }
 
   get isConvincing(): boolean {

@@ -1,36 +1,42 @@
-import type { Verdict } from '@banksman/domain';
+import { type Chances, type JudgedItem, type Verdict, verdictOf } from '@banksman/domain';
 
 const WINDOW_FRAMES = 7;
-const MIN_VOTES = 3;
-/** A verdict needs this many votes for each vote against it. */
-const MAJORITY = 2.5;
+/** The chances of having seen the item must add up to this: three clear frames, or more dim ones. */
+const MIN_SEEN = 2.4;
+const ABSTENTION: Chances = { worn: 0, missing: 0 };
 
-/** One item's verdict on one track, by the frames in which it was last judged. */
+/**
+ * One item's verdict on one track, from the frames in which it was last judged. Their chances are
+ * averaged, not multiplied: frames a moment apart repeat each other's mistakes.
+ */
 export class Vote {
-  readonly #recent: Verdict[] = [];
+  readonly #item: JudgedItem;
+  #recent: Chances[] = [];
+  verdict: Verdict = 'unknown';
 
-  cast(verdict: Verdict): void {
-    this.#recent.push(verdict);
-    if (this.#recent.length > WINDOW_FRAMES) {
-      this.#recent.shift();
-    }
+  constructor(item: JudgedItem) {
+    this.#item = item;
   }
 
-  get verdict(): Verdict {
-    const worn = this.#count('worn');
-    const missing = this.#count('missing');
-    if (missing >= MIN_VOTES && missing >= MAJORITY * worn) {
-      return 'missing';
-    }
-    return worn >= MIN_VOTES && worn >= MAJORITY * missing ? 'worn' : 'unknown';
+  cast(chances = ABSTENTION): void {
+    this.#recent = [...this.#recent, chances].slice(-WINDOW_FRAMES);
+    const worn = this.#total('worn');
+    const missing = this.#total('missing');
+    const seen = worn + missing;
+    const wasSeen = this.#recent.some((one) => verdictOf(this.#item, one) !== 'unknown');
+    this.verdict =
+      wasSeen && seen >= MIN_SEEN
+        ? verdictOf(this.#item, { worn: worn / seen, missing: missing / seen })
+        : 'unknown';
   }
 
   /** Whether every recent frame gave the same known verdict, so that judging can slow down. */
   get settled(): boolean {
-    return Math.max(this.#count('worn'), this.#count('missing')) === WINDOW_FRAMES;
+    const agreeing = this.#recent.filter((one) => verdictOf(this.#item, one) === this.verdict);
+    return this.verdict !== 'unknown' && agreeing.length === WINDOW_FRAMES;
   }
 
-  #count(verdict: Verdict): number {
-    return this.#recent.filter((vote) => vote === verdict).length;
+  #total(state: keyof Chances): number {
+    return this.#recent.reduce((sum, chances) => sum + chances[state], 0);
   }
 }

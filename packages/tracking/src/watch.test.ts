@@ -4,8 +4,9 @@ import { expect, test } from 'vitest';
 import { Watch } from './watch.ts';
 
 const SIZE = { width: 320, height: 180 };
-const BARE = { helmet: 'missing', vest: 'worn' };
-const DRESSED = { helmet: 'worn', vest: 'worn' };
+const WORN = { worn: 0.95, missing: 0.03 };
+const BARE = { helmet: { worn: 0.03, missing: 0.95 }, vest: WORN };
+const DRESSED = { helmet: WORN, vest: WORN };
 
 /** A grey picture with sensor noise, and a dark patch for each person. */
 function paint(people, index) {
@@ -24,11 +25,11 @@ function paint(people, index) {
 async function play(seconds, script) {
   let people = [];
   const counts = { analysed: 0, judged: 0 };
-  const watch = new Watch([wholePicture()], async (_, settled) => {
+  const watch = new Watch([wholePicture()], async (_, { settled }) => {
     counts.analysed += 1;
     counts.judged += people.length - settled.length;
-    return people.map(({ box, score, verdicts }) =>
-      settled.length === people.length ? { box, score } : { box, score, verdicts },
+    return people.map(({ box, score, chances }) =>
+      settled.length === people.length ? { box, score } : { box, score, chances },
     );
   });
   for (let index = 0; index <= seconds * 5; index++) {
@@ -38,7 +39,7 @@ async function play(seconds, script) {
   return { ...counts, ...watch.drain(), tracks: watch.trackCount, people: watch.people };
 }
 
-const person = (x, verdicts, score = 0.7, y = 60) => ({ box: [x, y, 20, 60], score, verdicts });
+const person = (x, chances, score = 0.7, y = 60) => ({ box: [x, y, 20, 60], score, chances });
 
 test('an empty picture is rarely analysed, and still counts as watched', async () => {
   expect(await play(20, () => [])).toMatchObject({
@@ -99,4 +100,16 @@ test('someone who comes in where another has just walked out is a new track', as
     return time < 4.5 ? [] : [person(300 - 40 * (time - 4.5), BARE)];
   });
   expect([tracks, breaches.length]).toEqual([2, 2]);
+});
+
+test('frames that each lean to a bare head raise nothing while others lean back', async () => {
+  const leaning = (missing) => ({ helmet: { worn: 1 - missing, missing }, vest: WORN });
+  const script = (time, index) => [person(20 + 20 * time, leaning(index % 2 ? 0.75 : 0.45))];
+  expect((await play(10, script)).breaches).toEqual([]);
+});
+
+test('a dim head is voted on with the clear frames between', async () => {
+  const dim = { helmet: { worn: 0.05, missing: 0.45 }, vest: WORN };
+  const script = (time, index) => [person(20 + 20 * time, index % 4 ? dim : BARE)];
+  expect((await play(6, script)).breaches).toMatchObject([{ kind: 'no_helmet' }]);
 });

@@ -1,8 +1,7 @@
 import {
-  type Box,
+  type Analyse,
   type Entries,
   Ledger,
-  type Sighting,
   type SourcedFrame,
   scaleBox,
   sourceScale,
@@ -10,15 +9,11 @@ import {
   type Zone,
 } from '@banksman/domain';
 import { MotionGate } from './motion-gate.ts';
+import { SearchScale } from './search-scale.ts';
 import { Tracker } from './tracker.ts';
 
 /** However still the picture, it is analysed this often, so that someone standing is kept. */
 const RESCAN_SECONDS = { withPeople: 1, empty: 5 };
-/** A new track is analysed on every frame for this long, to confirm it and gather its vote. */
-const NEW_TRACK_SECONDS = 2;
-
-/** Finds the people in a frame. Those at the `settled` boxes need not be judged. */
-export type Analyse = (frame: SourcedFrame, settled: Box[]) => Promise<Sighting[]>;
 
 export interface Step {
   /** False if the motion gate held the frame back. */
@@ -36,6 +31,7 @@ export class Watch {
   people: TrackedPerson[] = [];
   readonly #analyse: Analyse;
   readonly #gate = new MotionGate();
+  readonly #scale = new SearchScale();
   readonly #tracker = new Tracker();
   readonly #ledger: Ledger;
   #lastAnalysed = Number.NEGATIVE_INFINITY;
@@ -51,7 +47,10 @@ export class Watch {
 
   /** Takes the next frame. One step must end before the next begins. */
   async step(frame: SourcedFrame, time: number): Promise<Step> {
-    const analysed = this.#gate.passes(frame, this.#isDue(time));
+    const { analysed, moved } = this.#gate.check(frame, this.#isDue(time));
+    if (moved) {
+      this.#scale.noteMotion();
+    }
     if (analysed) {
       await this.#look(frame, time);
     }
@@ -74,8 +73,7 @@ export class Watch {
     const { tracks } = this.#tracker;
     const pause = tracks.length > 0 ? RESCAN_SECONDS.withPeople : RESCAN_SECONDS.empty;
     return (
-      Math.abs(time - this.#lastAnalysed) >= pause ||
-      tracks.some((track) => time - track.firstSeen < NEW_TRACK_SECONDS)
+      Math.abs(time - this.#lastAnalysed) >= pause || tracks.some((track) => track.isNew(time))
     );
   }
 
@@ -85,7 +83,9 @@ export class Watch {
       .map((track) => track.expectedAt(time));
     // If the analysis fails, the next frame is due whether or not anything moves.
     this.#lastAnalysed = Number.NEGATIVE_INFINITY;
-    const seen = this.#tracker.update(await this.#analyse(frame, settled), frame, time);
+    const searchSide = this.#scale.sideFor(frame, this.#tracker.tracks, time);
+    const sightings = await this.#analyse(frame, { searchSide, settled });
+    const seen = this.#tracker.update(sightings, frame, time);
     this.#lastAnalysed = time;
     this.people = seen.flatMap(({ number, box, score, verdicts }) =>
       number ? [{ track: number, box: scaleBox(box, sourceScale(frame)), score, verdicts }] : [],

@@ -1,72 +1,67 @@
-"""Command line: python -m banksman_training {train,label,export}."""
+"""What `banksman train` runs. A problem with the user's input is its last line on stderr."""
 
 import argparse
+import os
+import sys
 from pathlib import Path
 
 import cv2
-import onnx
 import torch
 
 from .coco import PixelCache
-from .export import EXPORTERS
-from .gear_task import GearTask
+from .design import IDEAS, SIZES, Design
 from .label import write_labels
-from .pedestrian_task import PedestrianTask
-from .train import Task, train
+from .run import Run
+
+BAD_INPUT = 3
 
 
 def _train(options: argparse.Namespace) -> None:
-    cache = PixelCache(options.runs / "pixels")
-    task: Task
-    if options.model == "pedestrian-ssd":
-        task = PedestrianTask(options.data, options.rendered, cache)
-    else:
-        task = GearTask(options.data, options.rendered, options.labels, cache)
-    name = options.runs / options.model
-    train(task, options.steps, name.with_suffix(".state"), name.with_suffix(".safetensors"))
+    design = Design(options.model, options.size, tuple(options.without))
+    names = ("steps", "labels", "public", "leave_out", "start", "finder", "work", "cache")
+    Run(design, **{name: getattr(options, name) for name in names}).execute()
 
 
 def _label(options: argparse.Namespace) -> None:
-    cache = PixelCache(options.runs / "pixels")
-    write_labels(options.runs / "gear-ssd.safetensors", options.data, cache, options.output)
+    write_labels(options.checkpoint, options.public, PixelCache(options.cache), options.output)
 
 
-def _export(options: argparse.Namespace) -> None:
-    onnx.save(EXPORTERS[options.model](options.checkpoint), options.output)
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(prog="banksman_training")
+    commands = parser.add_subparsers(required=True)
+
+    training = commands.add_parser("train", help="train, or go on training; see run.py")
+    training.add_argument("model", choices=IDEAS)
+    training.add_argument("--size", choices=SIZES, default="edge")
+    training.add_argument("--without", action="append", default=[])
+    training.add_argument("--steps", type=int, required=True)
+    training.add_argument("--leave-out")
+    for name in ("--labels", "--finder", "--work", "--cache"):
+        training.add_argument(name, type=Path, required=True)
+    for name in ("--public", "--start"):
+        training.add_argument(name, type=Path)
+    training.set_defaults(run=_train)
+
+    labelling = commands.add_parser("label", help="propose gear labels for the public sets")
+    for name in ("checkpoint", "public", "output"):
+        labelling.add_argument(name, type=Path)
+    labelling.add_argument("--cache", type=Path, default=Path("runs/pixels"))
+    labelling.set_defaults(run=_label)
+    return parser
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(prog="banksman_training")
-    parser.add_argument("--threads", type=int, default=torch.get_num_threads())
-    commands = parser.add_subparsers(required=True)
-
-    folders = argparse.ArgumentParser(add_help=False)
-    folders.add_argument("--data", type=Path, required=True, help="folder of the public sets")
-    folders.add_argument("--runs", type=Path, default=Path("runs"), help="working folder")
-
-    training = commands.add_parser("train", parents=[folders], help="train, or go on training")
-    training.add_argument("model", choices=EXPORTERS)
-    training.add_argument("--steps", type=int, required=True)
-    training.add_argument("--rendered", type=Path, help="COCO file of the simulator's figures")
-    training.add_argument("--labels", type=Path, help="model-made gear labels")
-    training.set_defaults(run=_train)
-
-    labelling = commands.add_parser("label", parents=[folders], help="propose gear labels")
-    labelling.add_argument("output", type=Path)
-    labelling.set_defaults(run=_label)
-
-    exporting = commands.add_parser("export", help="write a checkpoint as ONNX")
-    exporting.add_argument("model", choices=EXPORTERS)
-    exporting.add_argument("checkpoint", type=Path)
-    exporting.add_argument("output", type=Path)
-    exporting.set_defaults(run=_export)
-
-    options = parser.parse_args()
-    torch.set_num_threads(options.threads)
+    options = _parser().parse_args()
+    # Cameras that are being watched on this machine come first.
+    os.nice(10)
     torch.set_flush_denormal(True)
     torch.manual_seed(0)
     cv2.setNumThreads(0)
-    options.run(options)
+    try:
+        options.run(options)
+    except (ValueError, OSError) as error:
+        print(" ".join(str(error).split()), file=sys.stderr)
+        sys.exit(BAD_INPUT)
 
 
 main()

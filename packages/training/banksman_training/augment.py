@@ -50,9 +50,20 @@ def mirrored(boxes: Boxes, width: int) -> Boxes:
     return (boxes[:, [2, 1, 0, 3]] * [-1, 1, -1, 1] + [width, 0, width, 0]).astype(np.float32)
 
 
-def recolour(pixels: Pixels, random: Generator, grey_chance: float) -> Pixels:
+def shared_areas(rows: Boxes, columns: Boxes) -> Boxes:
+    start = np.maximum(rows[:, None, :2], columns[:, :2])
+    end = np.minimum(rows[:, None, 2:], columns[:, 2:])
+    return area(np.concatenate([start, end], -1))
+
+
+def overlaps(rows: Boxes, columns: Boxes) -> Boxes:
+    shared = shared_areas(rows, columns)
+    return (shared / (area(rows)[:, None] + area(columns) - shared)).astype(np.float32)
+
+
+def recolour(pixels: Pixels, random: Generator, grey: bool) -> Pixels:
     """Varies exposure, contrast, saturation and white balance, and leaves hues recognisable."""
-    saturation = 0.0 if random.random() < grey_chance else random.uniform(0.55, 1.35)
+    saturation = 0.0 if grey else random.uniform(0.55, 1.35)
     mix = saturation * np.eye(3) + (1 - saturation) * np.array([[0.299, 0.587, 0.114]])
     balance = random.uniform(0.92, 1.08, (3, 1)) if saturation else 1.0
     gain = np.exp(random.uniform(-0.45, 0.25))
@@ -70,7 +81,7 @@ def degrade(pixels: Pixels, random: Generator, resolution: float) -> Pixels:
     if random.random() < 0.15:
         result = cv2.GaussianBlur(result, (5, 5), random.uniform(0.4, 1.0))
     if random.random() < 0.35:
-        quality = [cv2.IMWRITE_JPEG_QUALITY, int(random.integers(25, 85))]
+        quality = [cv2.IMWRITE_JPEG_QUALITY, int(random.integers(12, 85))]
         decoded = cv2.imdecode(cv2.imencode(".jpg", result, quality)[1], cv2.IMREAD_COLOR)
         assert decoded is not None
         result = decoded

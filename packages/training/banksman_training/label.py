@@ -8,11 +8,13 @@ import numpy as np
 import torch
 from torch import Tensor
 
+from .checkpoint import load
 from .coco import PixelCache
-from .export import GearGraph, load
-from .gear_labels import Wearer, read_sets
+from .export import GearGraph
+from .gear_labels import Wearer
 from .gear_ssd import ITEMS, MISSING, UNSEEN, WORN, GearSsd
 from .model_labels import COLUMNS
+from .recipe import public_gear_sets
 
 SURE = {WORN: 0.96, MISSING: 0.85}
 SEEN = 0.7
@@ -24,14 +26,14 @@ def predict(
     checkpoint: Path, wearers: list[Wearer], cache: PixelCache
 ) -> Iterator[tuple[Wearer, Tensor, Tensor]]:
     """Yields each person with their items' probabilities, and boxes as corners."""
-    graph = GearGraph(load(GearSsd(), checkpoint))
+    graph = GearGraph(load(GearSsd, checkpoint))
     by_picture: dict[Path, list[Wearer]] = {}
     for wearer in wearers:
         by_picture.setdefault(wearer.path, []).append(wearer)
     for path, group in by_picture.items():
         people = torch.from_numpy(np.stack([wearer.box for wearer in group]))
         people[:, 2:] -= people[:, :2]
-        chances, boxes = graph(torch.tensor(cache.read(path))[None], people)
+        chances, boxes, _ = graph(torch.tensor(cache.read(path))[None], people)
         boxes[..., 2:] += boxes[..., :2]
         yield from zip(group, chances, boxes, strict=True)
 
@@ -46,7 +48,7 @@ def propose(states: frozenset[int], chances: Tensor) -> str | None:
 
 
 def write_labels(checkpoint: Path, data: Path, cache: PixelCache, output: Path) -> None:
-    everyone = [wearer for wearers in read_sets(data).values() for wearer in wearers]
+    everyone = [wearer for source in public_gear_sets(data) for wearer in source.wearers]
     tall = [wearer for wearer in everyone if wearer.box[3] - wearer.box[1] >= MIN_HEIGHT]
     with output.open("w", newline="") as lines:
         table = csv.writer(lines, lineterminator="\n")

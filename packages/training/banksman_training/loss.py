@@ -1,6 +1,6 @@
-"""Task-aligned matching, with quality focal loss for scores and GIoU for boxes."""
+"""The edge sizes' loss: task-aligned matching, quality focal loss for scores, GIoU for boxes."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import torch
 from torch import Tensor
@@ -16,8 +16,7 @@ IGNORED_OVERLAP = 0.6
 """A prediction with this share of its area inside an ignored region is neither right nor wrong."""
 
 
-@dataclass
-class Target:
+class Target(NamedTuple):
     """What one training picture holds. Boxes are corners."""
 
     boxes: Tensor
@@ -25,6 +24,19 @@ class Target:
     ignored: Tensor
     labelled: Tensor
     """For each class, 1 if all of its objects have boxes here, else 0."""
+
+    def to(self, device: torch.device) -> "Target":
+        return Target(*(part.to(device) for part in self))
+
+    def counts(self, boxes: Tensor) -> Tensor:
+        """For each of these boxes and each class, 1 if calling it background is surely right."""
+        if not len(self.ignored):
+            return self.labelled.expand(len(boxes), -1)
+        start = torch.maximum(boxes[:, None, :2], self.ignored[:, :2])
+        end = torch.minimum(boxes[:, None, 2:], self.ignored[:, 2:])
+        shared = (end - start).clamp(min=0).prod(-1).amax(1)
+        outside: Tensor = shared < IGNORED_OVERLAP * box_area(boxes)
+        return self.labelled * outside[:, None]
 
 
 def _match(
@@ -48,15 +60,7 @@ def _match(
     return matched[kept], kept.nonzero()[:, 0], quality[kept]
 
 
-def _outside(boxes: Tensor, regions: Tensor) -> Tensor:
-    start = torch.maximum(boxes[:, None, :2], regions[:, :2])
-    end = torch.minimum(boxes[:, None, 2:], regions[:, 2:])
-    shared = (end - start).clamp(min=0).prod(-1).amax(1)
-    outside: Tensor = shared < IGNORED_OVERLAP * box_area(boxes)
-    return outside
-
-
-def detection_loss(predictions: Predictions, targets: list[Target]) -> Tensor:
+def aligned_loss(predictions: Predictions, targets: list[Target]) -> Tensor:
     logits, boxes, anchors = predictions
     scores = logits.sigmoid()
     wanted = torch.zeros_like(logits)
@@ -64,9 +68,7 @@ def detection_loss(predictions: Predictions, targets: list[Target]) -> Tensor:
     wanted_boxes = torch.zeros_like(boxes)
     with torch.no_grad():
         for index, target in enumerate(targets):
-            counted[index] *= target.labelled
-            if len(target.ignored):
-                counted[index] *= _outside(boxes[index], target.ignored)[:, None]
+            counted[index] = target.counts(boxes[index])
             if len(target.boxes):
                 matched, objects, quality = _match(target, scores[index], boxes[index], anchors)
                 wanted[index, matched, target.classes[objects]] = quality
@@ -79,9 +81,3 @@ def detection_loss(predictions: Predictions, targets: list[Target]) -> Tensor:
     box_loss: Tensor = generalized_box_iou_loss(boxes[positive], wanted_boxes[positive])
     total = score_loss + BOX_WEIGHT * (box_loss * weights[positive]).sum()
     return total / weights.sum().clamp(min=1)
-
-
-def verdict_loss(logits: Tensor, allowed: Tensor) -> Tensor:
-    """Cross-entropy against a set of right answers, so that partial knowledge still teaches."""
-    right = logits.masked_fill(~allowed, -torch.inf).logsumexp(-1)
-    return (logits.logsumexp(-1) - right).mean()

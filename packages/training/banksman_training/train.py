@@ -2,23 +2,23 @@
 
 import copy
 import time
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Protocol
 
 import numpy as np
 import torch
 from numpy.random import Generator
-from safetensors.torch import save_file
 from torch import Tensor, nn
 
-LEARNING_RATE = 2e-3
+from .progress import report
+
 BACKBONE_SHARE = 0.5
 WEIGHT_DECAY = 0.03
 WARM_UP_STEPS = 150
-DECAY_SHARE = 0.6
-"""The rate is flat, then falls over this share of the run, so an early run can be lengthened."""
+DECAY_SHARE = 0.8
 AVERAGE_STEPS = 500
-SAVE_EVERY_STEPS = 100
+SAVE_EVERY_SECONDS = 20
 
 
 class Task(Protocol):
@@ -26,6 +26,19 @@ class Task(Protocol):
     def network(self) -> nn.Module: ...
 
     def loss(self, random: Generator) -> Tensor: ...
+
+
+@dataclass
+class Schedule:
+    steps: int
+    rate: float
+    keeps_statistics: bool = False
+    """Whether batch norm keeps what it has learnt, which a small set would overwrite."""
+
+    def rate_at(self, step: int) -> float:
+        rising = (step + 1) / min(WARM_UP_STEPS, self.steps / 8)
+        falling = 0.01 + (self.steps - step) / (self.steps * DECAY_SHARE)
+        return self.rate * min(rising, 1.0, falling)
 
 
 def _optimiser(network: nn.Module) -> torch.optim.AdamW:
@@ -44,27 +57,25 @@ def _optimiser(network: nn.Module) -> torch.optim.AdamW:
     )
 
 
-def learning_rate(step: int, steps: int) -> float:
-    falling = 0.01 + (steps - step) / (steps * DECAY_SHARE)
-    return LEARNING_RATE * min((step + 1) / WARM_UP_STEPS, 1.0, falling)
-
-
-def train(task: Task, steps: int, state_file: Path, checkpoint: Path) -> None:
-    """Trains up to `steps`, going on from `state_file` if it exists."""
-    network = task.network.to(memory_format=torch.channels_last).train()
+def train(task: Task, schedule: Schedule, state_file: Path) -> None:
+    """Goes on from `state_file` if it exists. The network is left with the averaged weights."""
+    network = task.network.to(memory_format=torch.channels_last)
+    network.train(not schedule.keeps_statistics)
     average = copy.deepcopy(network.state_dict())
     optimiser = _optimiser(network)
     first = 0
     if state_file.exists():
-        state = torch.load(state_file)
+        state = torch.load(state_file, map_location=next(network.parameters()).device)
         network.load_state_dict(state["network"])
         optimiser.load_state_dict(state["optimiser"])
         average, first = state["average"], state["step"]
-    losses, started = [], time.monotonic()
-    for step in range(first, steps):
+    saved = time.monotonic()
+    for step in range(first, schedule.steps):
         for group in optimiser.param_groups:
-            group["lr"] = learning_rate(step, steps) * group["share"]
+            group["lr"] = schedule.rate_at(step) * group["share"]
         loss = task.loss(np.random.default_rng(step))
+        if not loss.isfinite():
+            raise ValueError(f"Training broke down at step {step + 1}: the loss is not a number.")
         optimiser.zero_grad()
         torch.autograd.backward(loss)
         nn.utils.clip_grad_norm_(network.parameters(), 10.0, foreach=True)
@@ -73,18 +84,13 @@ def train(task: Task, steps: int, state_file: Path, checkpoint: Path) -> None:
         for name, value in network.state_dict().items():
             if value.is_floating_point():
                 average[name].lerp_(value, weight)
-        losses.append(loss.item())
         done = step + 1
-        if done % SAVE_EVERY_STEPS == 0 or done == steps:
+        if time.monotonic() - saved >= SAVE_EVERY_SECONDS or done == schedule.steps:
             state = {"network": network.state_dict(), "optimiser": optimiser.state_dict()}
             partial = state_file.with_suffix(".partial")
             torch.save({**state, "average": average, "step": done}, partial)
             partial.rename(state_file)
-            save_file({name: _half(value) for name, value in average.items()}, checkpoint)
-            pace = (time.monotonic() - started) / len(losses)
-            print(f"step {done}/{steps}  loss {np.mean(losses):.3f}  {pace:.2f} s/step", flush=True)
-            losses, started = [], time.monotonic()
-
-
-def _half(value: Tensor) -> Tensor:
-    return (value.half() if value.is_floating_point() else value).contiguous()
+            saved = time.monotonic()
+        report("Training", done, schedule.steps, loss.item())
+    network.load_state_dict(average)
+    network.eval()

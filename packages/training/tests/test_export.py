@@ -8,21 +8,24 @@ import torch
 from torchvision.ops import roi_align
 
 from banksman_training.augment import cut
-from banksman_training.export import EXPORTERS, load
-from banksman_training.gear_ssd import CROP_HEIGHT, CROP_WIDTH, GearSsd, crop_regions
-from banksman_training.pedestrian_ssd import PedestrianSsd
+from banksman_training.checkpoint import NETWORKS, load
+from banksman_training.design import Design
+from banksman_training.export import export
+from banksman_training.gear_ssd import crop_regions
 
 MODELS = Path(__file__).parents[2] / "models"
 
 
-def checkpoint(name):
-    return MODELS / "checkpoints" / f"{name}.safetensors"
-
-
-def session(name, source):
-    if source == "shipped":
-        return onnxruntime.InferenceSession(MODELS / f"{name}.onnx")
-    return onnxruntime.InferenceSession(EXPORTERS[name](checkpoint(name)).SerializeToString())
+def network_and_session(name, source):
+    if source == "paper":
+        network = NETWORKS[name](Design(name, "paper")).eval()
+        for head in network.multibox.heads:
+            torch.nn.init.normal_(head[-1].weight, std=0.05)
+            torch.nn.init.constant_(head[-1].bias, -1)
+    else:
+        network = load(NETWORKS[name], MODELS / "checkpoints" / f"{name}.safetensors")
+    graph = MODELS / f"{name}.onnx" if source == "shipped" else export(network).SerializeToString()
+    return network, onnxruntime.InferenceSession(graph)
 
 
 @pytest.fixture
@@ -41,39 +44,53 @@ def image():
 def test_pedestrian_graph_agrees_with_its_checkpoint(image, source):
     doubled = image.repeat(2, 0).repeat(2, 1)[None]
     inputs = {"image": doubled, "size": np.array(image.shape[:2])}
-    boxes, scores = session("pedestrian-ssd", source).run(None, inputs)
+    network, session = network_and_session("pedestrian-ssd", source)
+    boxes, scores = session.run(None, inputs)
 
     padded = torch.zeros(1, 3, 224, 320)
     padded[0, :, :210, :300] = torch.from_numpy(image).permute(2, 0, 1)
     with torch.no_grad():
-        logits, corners, _ = load(PedestrianSsd(), checkpoint("pedestrian-ssd"))(padded)
+        logits, corners, _ = network(padded)
     left, top, right, bottom = 2 * corners[0, logits.argmax()].numpy()
     assert scores[0] == pytest.approx(logits.max().sigmoid().item(), abs=1e-3)
     assert boxes[0] == pytest.approx([left, top, right - left, bottom - top], abs=0.1)
 
 
+def test_paper_pedestrian_graph_agrees_with_its_network(image):
+    square = cv2.resize(image, (300, 300))
+    network, session = network_and_session("pedestrian-ssd", "paper")
+    boxes, scores = session.run(None, {"image": square.repeat(2, 1)[None]})
+
+    with torch.no_grad():
+        logits, corners, _ = network(network.batch([square]))
+    left, top, right, bottom = corners[0, logits.argmax()].clamp(0, 300).numpy()
+    assert scores[0] == pytest.approx(logits.max().sigmoid().item(), abs=1e-3)
+    assert boxes[0] == pytest.approx([2 * left, top, 2 * (right - left), bottom - top], abs=0.1)
+
+
 PEOPLE = torch.tensor([[125.0, 30, 175, 190], [40, 0, 85, 120]])
 
 
-def crops_of(image):
+def crops_of(image, size):
     pixels = torch.from_numpy(image).permute(2, 0, 1)[None].float()
-    return roi_align(pixels, [crop_regions(PEOPLE)], (CROP_HEIGHT, CROP_WIDTH), aligned=True)
+    return roi_align(pixels, [crop_regions(PEOPLE)], size, aligned=True)
 
 
-@pytest.mark.parametrize("source", ["shipped", "exported"])
+@pytest.mark.parametrize("source", ["shipped", "exported", "paper"])
 def test_gear_graph_agrees_with_its_checkpoint(image, source):
     people = torch.cat([PEOPLE[:, :2], PEOPLE[:, 2:] - PEOPLE[:, :2]], 1).numpy()
-    verdicts, _ = session("gear-ssd", source).run(None, {"image": image[None], "people": people})
+    network, session = network_and_session("gear-ssd", source)
+    verdicts, _, fits = session.run(None, {"image": image[None], "people": people})
 
-    network = load(GearSsd(), checkpoint("gear-ssd"))
     with torch.no_grad():
-        expected = network.verdict_logits(network(crops_of(image))).softmax(-1)
-    np.testing.assert_allclose(verdicts, expected, atol=1e-3)
+        expected = network(crops_of(image, network.crop_size))
+    np.testing.assert_allclose(verdicts, expected.verdicts.softmax(-1), atol=1e-3)
+    np.testing.assert_allclose(fits, expected.fit.sigmoid(), atol=1e-3)
 
 
 def test_training_cuts_the_crops_that_the_graph_does(image):
     regions = crop_regions(PEOPLE).numpy()
-    crops = np.stack([cut(image, region, CROP_WIDTH, CROP_HEIGHT) for region in regions])
-    difference = np.abs(crops - crops_of(image).permute(0, 2, 3, 1).numpy())
+    crops = np.stack([cut(image, region, 96, 128) for region in regions])
+    difference = np.abs(crops - crops_of(image, (128, 96)).permute(0, 2, 3, 1).numpy())
     # They differ only in how the picture's edge fades to black, over a row or two.
     assert np.quantile(difference, 0.98) < 1

@@ -4,8 +4,8 @@ import { type Job, type Outcome, runFfmpeg } from './ffmpeg.ts';
 import { readFrames } from './ppm.ts';
 import { StreamFacts } from './stream-facts.ts';
 
-/** Frames are shrunk to this long a side: it bounds their cost, and leaves far heads legible. */
-const MAX_FRAME_SIDE = 1280;
+/** Up to 4K, frames keep every pixel, which far people need. */
+const MAX_FRAME_SIDE = 4096;
 
 const SHRINK = [
   `scale=w='min(iw,${MAX_FRAME_SIDE})'`,

@@ -1,74 +1,88 @@
 import {
   type Box,
   byItem,
+  type Chances,
   type Frame,
+  inGroups,
   JUDGED_ITEMS,
   type JudgedItem,
   type Sighting,
   SURE_PERSON_SCORE,
-  type Verdict,
+  stripOf,
   type Verdicts,
+  verdictOf,
 } from '@banksman/domain';
 import { hasColour, isLegible } from './legibility.ts';
 import { boxAt, boxRows, type Network } from './network.ts';
 
-/** The probability from which a verdict is given. `missing` raises alerts, so it needs more. */
-const CONFIDENCE = { worn: 0.6, missing: 0.7 };
 /** A head this near the picture's top, in its own heights, may have its helmet out of view. */
 const CUT_OFF_HEADS = 0.05;
-const CROPS_PER_RUN = 32;
+const CROPS_PER_RUN = 16;
+const UNSEEN: Chances = { worn: 0, missing: 0 };
 
-/** One item on one person, and the head or chest that shows it. */
-type Finding =
-  { verdict: 'unknown' } | { verdict: Exclude<Verdict, 'unknown'>; box: Box; score: number };
-type Findings = Record<JudgedItem, Finding>;
+/** What the helmet and vest SSD makes of one box, whether or not it is to be believed. */
+export interface Reading extends Required<Sighting> {
+  /** The head and the chest. */
+  parts: Record<JudgedItem, Box>;
+  /** The chance that the box is one whole person's. */
+  fit: number;
+}
 
-export interface JudgedPerson extends Sighting {
+export interface JudgedPerson extends Reading {
   verdicts: Verdicts;
-  findings: Findings;
 }
 
-const UNKNOWN: Finding = { verdict: 'unknown' };
-
-function decide(item: JudgedItem, [worn = 0, missing = 0]: Float32Array, box: Box): Finding {
-  if (worn >= CONFIDENCE.worn) {
-    return { verdict: 'worn', box, score: worn };
-  }
-  const cutOff = item === 'helmet' && box[1] < CUT_OFF_HEADS * box[3];
-  if (missing >= CONFIDENCE.missing && !cutOff) {
-    return { verdict: 'missing', box, score: missing };
-  }
-  return UNKNOWN;
-}
-
-/** A doubtful box with no head in it is often a pair of legs or a post, which has no vest either. */
-function withDoubt(findings: Findings, { score }: Sighting): Findings {
-  const isHeadless = findings.helmet.verdict === 'unknown';
-  return isHeadless && score < SURE_PERSON_SCORE ? { ...findings, vest: UNKNOWN } : findings;
+export function unread(person: Sighting): Reading {
+  return { ...person, chances: byItem(() => UNSEEN), parts: byItem(() => person.box), fit: 0 };
 }
 
 /** Runs the helmet and vest SSD on each person, and returns them in the same order. */
-export async function judgeGear(
-  network: Network,
-  frame: Frame,
-  people: Sighting[],
-): Promise<JudgedPerson[]> {
-  const legible = people.map(({ box }) => box).filter((box) => isLegible(frame, box));
-  const inColour = legible.length > 0 && hasColour(frame, legible);
-  const judged = new Map<Box, Findings>();
-  for (let first = 0; first < legible.length; first += CROPS_PER_RUN) {
-    const batch = legible.slice(first, first + CROPS_PER_RUN);
-    const output = await network.run(frame, { people: boxRows(batch) });
-    for (const [index, box] of batch.entries()) {
-      const findings = byItem((item, place) => {
+export async function readGear(network: Network, frame: Frame, people: Sighting[]) {
+  const readings = people.map(unread);
+  for (const group of inGroups(readings, CROPS_PER_RUN)) {
+    const inFrame = group.map(({ box }) => box);
+    const cutOut = stripOf(frame, inFrame);
+    const isSmaller = cutOut.strip.pixels.length < frame.pixels.length;
+    const { strip, boxes } = isSmaller ? cutOut : { strip: frame, boxes: inFrame };
+    const output = await network.run(strip, { people: boxRows(boxes) });
+    for (const [index, reading] of group.entries()) {
+      const [left, top] = boxes[index] ?? reading.box;
+      reading.fit = output('fits')[index] ?? 0;
+      for (const [place, item] of JUDGED_ITEMS.entries()) {
         const row = index * JUDGED_ITEMS.length + place;
-        return decide(item, output('verdicts').subarray(row * 3), boxAt(output('boxes'), row));
-      });
-      judged.set(box, inColour ? findings : { ...findings, vest: UNKNOWN });
+        const [worn = 0, missing = 0] = output('verdicts').subarray(row * 3);
+        const [x, y, width, height] = boxAt(output('boxes'), row);
+        reading.chances[item] = { worn, missing };
+        reading.parts[item] = [x - left + reading.box[0], y - top + reading.box[1], width, height];
+      }
     }
   }
-  return people.map((person) => {
-    const findings = withDoubt(judged.get(person.box) ?? byItem(() => UNKNOWN), person);
-    return { ...person, findings, verdicts: byItem((item) => findings[item].verdict) };
+  return readings;
+}
+
+function believedChances(frame: Frame, reading: Reading, inColour: boolean): Reading['chances'] {
+  const { box, score, chances, parts } = reading;
+  if (!isLegible(frame, box)) {
+    return byItem(() => UNSEEN);
+  }
+  const isCutOff = parts.helmet[1] < CUT_OFF_HEADS * parts.helmet[3];
+  const helmet =
+    isCutOff && verdictOf('helmet', chances.helmet) !== 'worn' ? UNSEEN : chances.helmet;
+  // A doubtful box with no head in it is often a pair of legs or a post, which has no vest either.
+  const isDoubtful = score < SURE_PERSON_SCORE && verdictOf('helmet', helmet) === 'unknown';
+  return { helmet, vest: inColour && !isDoubtful ? chances.vest : UNSEEN };
+}
+
+/** Gives verdicts, leaving `unknown` whatever the picture cannot show. */
+export function judge(frame: Frame, readings: Reading[]): JudgedPerson[] {
+  const inColour =
+    readings.length > 0 &&
+    hasColour(
+      frame,
+      readings.map(({ box }) => box),
+    );
+  return readings.map((reading) => {
+    const chances = believedChances(frame, reading, inColour);
+    return { ...reading, chances, verdicts: byItem((item) => verdictOf(item, chances[item])) };
   });
 }

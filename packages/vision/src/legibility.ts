@@ -1,7 +1,5 @@
-import { type Box, type Frame, sampleColours } from '@banksman/domain';
+import { type Box, type Frame, isTooSmall, sampleColours } from '@banksman/domain';
 
-/** In the frame's pixels. Below it a head is a few pixels wide, and verdicts are guesses. */
-const MIN_JUDGED_HEIGHT = 48;
 /** The crop of a wider box is squeezed beyond anything that the network has learnt. */
 const MAX_WIDTH_TO_HEIGHT = 2.5;
 /** A person whose brightest part is below this level of 255 is a silhouette. */
@@ -12,7 +10,7 @@ const MIN_COLOUR_LEVELS = 10;
 /** Whether someone is large, upright and bright enough to judge at all. */
 export function isLegible(frame: Frame, person: Box): boolean {
   return (
-    person[3] >= MIN_JUDGED_HEIGHT &&
+    !isTooSmall(person) &&
     person[2] <= MAX_WIDTH_TO_HEIGHT * person[3] &&
     sampleColours(frame, person, 8).some((colour) => Math.max(...colour) >= MIN_BRIGHTNESS)
   );

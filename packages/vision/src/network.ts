@@ -14,7 +14,7 @@ export type Provider = 'cuda' | 'cpu';
 
 const ERRORS_ONLY = 3;
 
-/** One of the shipped ONNX graphs. Each takes a frame and one more input. */
+/** One model's ONNX graph. Each takes a frame, and some take one more input. */
 export class Network {
   readonly provider: Provider;
   readonly #session: InferenceSession;
@@ -25,9 +25,8 @@ export class Network {
   }
 
   /** Loads on CUDA where that works, and otherwise on the CPU. */
-  static async load(name: string, threads: number): Promise<Network> {
+  static async load(path: string, threads: number): Promise<Network> {
     const open = async (provider: Provider) => {
-      const path = require.resolve(`@banksman/models/${name}.onnx`);
       const session = await runtime.InferenceSession.create(path, {
         executionProviders: [provider],
         intraOpNumThreads: threads,
@@ -37,6 +36,15 @@ export class Network {
       return new Network(session, provider);
     };
     return open('cuda').catch(() => open('cpu'));
+  }
+
+  /** Whether the graph has an input or output of this name. */
+  has(name: string): boolean {
+    return [...this.#session.inputNames, ...this.#session.outputNames].includes(name);
+  }
+
+  close(): Promise<void> {
+    return this.#session.release();
   }
 
   /** Returns a function that gives each output's values by its name. */

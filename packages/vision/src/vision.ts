@@ -1,33 +1,24 @@
 import {
-  type Box,
+  type Analyse,
   FAINT_PERSON_SCORE,
   type Frame,
-  longSide,
   overlap,
   PERSON_SCORE,
   type Sighting,
 } from '@banksman/domain';
-import { type JudgedPerson, judgeGear } from './gear-judge.ts';
-import { Network, type Provider } from './network.ts';
-import { findPeople, type Pass } from './people-finder.ts';
+import { type JudgedPerson, judge, readGear, unread } from './gear-judge.ts';
+import { openModel } from './model-check.ts';
+import type { ModelFiles } from './model-store.ts';
+import type { Network, Provider } from './network.ts';
+import { findInPhoto, findInVideo } from './people-finder.ts';
+import { reconsider } from './second-opinion.ts';
 
-/** Photos are judged at up to this long a side. */
-export const MAX_PHOTO_SIDE = 2560;
-
-/** The network knows people up to about 300 px tall, so taller ones need a smaller picture. */
-const VIDEO_PASSES: Pass[] = [
-  { side: 640, heights: [0, 0.45] },
-  { side: 256, heights: [0.3, 1] },
-];
-const PHOTO_PASSES: Pass[] = [
-  { side: 640, heights: [0, 0.35] },
-  { side: 352, heights: [0.2, 0.7] },
-  { side: 224, heights: [0.5, 1] },
-];
-/** For the far people of a photo that has the pixels. */
-const FAR_PASS: Pass = { side: 1280, heights: [0, 0.08] };
+/** Photos are judged at up to this long a side, which holds 24 megapixels. */
+export const MAX_PHOTO_SIDE = 6144;
 
 const SETTLED_OVERLAP = 0.5;
+/** In a photo, the gear network looks at every box from this score, and may raise it. */
+const RECONSIDERED_SCORE = 0.12;
 
 /** The two networks, and what is asked of them. Boxes are in the frame's pixels. */
 export class Vision {
@@ -39,33 +30,51 @@ export class Vision {
     this.#gear = gear;
   }
 
-  static async load(threads = 1): Promise<Vision> {
-    const people = await Network.load('pedestrian-ssd', threads);
-    return new Vision(people, await Network.load('gear-ssd', threads));
+  static async load(files: ModelFiles, threads = 1): Promise<Vision> {
+    const people = await openModel(files['pedestrian-ssd'], threads);
+    const gear = await openModel(files['gear-ssd'], threads);
+    return new Vision(people.network, gear.network);
   }
 
   get provider(): Provider {
     return this.#people.provider;
   }
 
-  /** Finds the people in a video's frame, and judges the clear ones who are not at a settled box. */
-  readonly analyse = async (frame: Frame, settled: Box[]): Promise<Sighting[]> => {
-    const people = await findPeople(this.#people, frame, VIDEO_PASSES, FAINT_PERSON_SCORE);
+  /** For a video's frames. */
+  readonly analyse: Analyse = async (frame, question) => {
+    if ('judge' in question) {
+      return this.#judge(frame, question.judge);
+    }
+    const { searchSide, settled } = question;
+    const people = await findInVideo(this.#people, frame, searchSide, FAINT_PERSON_SCORE);
     const needsVerdict = ({ box, score }: Sighting) =>
       score >= PERSON_SCORE && settled.every((known) => overlap(known, box) < SETTLED_OVERLAP);
-    const judged = await this.judge(frame, people.filter(needsVerdict));
     return [
-      ...judged.map(({ box, score, verdicts }) => ({ box, score, verdicts })),
+      ...(await this.#judge(frame, people.filter(needsVerdict))),
       ...people.filter((person) => !needsVerdict(person)),
     ];
   };
 
-  findInPhoto(frame: Frame, minScore: number): Promise<Sighting[]> {
-    const passes = longSide(frame) >= FAR_PASS.side ? [...PHOTO_PASSES, FAR_PASS] : PHOTO_PASSES;
-    return findPeople(this.#people, frame, passes, minScore);
+  /** Everyone in a photo, by falling score. */
+  async inPhoto(frame: Frame, minScore: number): Promise<JudgedPerson[]> {
+    const found = await findInPhoto(this.#people, frame);
+    const likely = found.filter(({ score }) => score >= RECONSIDERED_SCORE);
+    const readings = [
+      ...(await readGear(this.#gear, frame, likely)),
+      ...found.slice(likely.length).map(unread),
+    ];
+    return judge(
+      frame,
+      reconsider(readings).filter(({ score }) => score >= minScore),
+    );
   }
 
-  judge(frame: Frame, people: Sighting[]): Promise<JudgedPerson[]> {
-    return judgeGear(this.#gear, frame, people);
+  async close(): Promise<void> {
+    await Promise.all([this.#people.close(), this.#gear.close()]);
+  }
+
+  async #judge(frame: Frame, people: Sighting[]): Promise<Sighting[]> {
+    const judged = judge(frame, await readGear(this.#gear, frame, people));
+    return judged.map(({ box, score, chances }) => ({ box, score, chances }));
   }
 }

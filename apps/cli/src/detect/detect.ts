@@ -1,16 +1,15 @@
-import { UserError, type Verdicts } from '@banksman/domain';
+import { UserError } from '@banksman/domain';
 import { annotate, readPicture, writePicture } from '@banksman/pictures';
-import { MAX_PHOTO_SIDE } from '@banksman/vision';
-import { loadVision } from '../offline-vision.ts';
+import { type JudgedPerson, MAX_PHOTO_SIDE } from '@banksman/vision';
+import { loadVision, type ModelOptions } from '../offline-vision.ts';
 import { counted, Progress } from '../progress.ts';
-import { filesIn } from '../user-files.ts';
+import { filesIn, PICTURE_ENDINGS } from '../user-files.ts';
 import { annotationPaths } from './annotation-paths.ts';
 import { headCount, jsonReport } from './report.ts';
 
-/** HEIC and BMP are listed so that they are reported as unreadable, not passed over in silence. */
-const PICTURE_ENDINGS = /\.(jpe?g|jfif|png|webp|avif|tiff?|gif|heic|bmp)$/i;
+const ANNOTATED_SIDE = 2560;
 
-interface Options {
+interface Options extends ModelOptions {
   json?: boolean;
   minScore: number;
   annotate?: string;
@@ -21,18 +20,18 @@ export async function detect(paths: string[], options: Options): Promise<void> {
   const listings = paths.map((path) => filesIn(path, PICTURE_ENDINGS, 'pictures'));
   const files = (await Promise.all(listings)).flat();
   const outputs = options.annotate ? await annotationPaths(files, options.annotate) : [];
-  const vision = await loadVision();
+  const vision = await loadVision(options);
   const progress = new Progress();
-  const everyone: { verdicts: Verdicts }[][] = [];
+  const everyone: Pick<JudgedPerson, 'box' | 'verdicts'>[][] = [];
   for (const [index, file] of files.entries()) {
     try {
       const frame = await readPicture(file, MAX_PHOTO_SIDE);
-      const people = await vision.judge(frame, await vision.findInPhoto(frame, options.minScore));
+      const people = await vision.inPhoto(frame, options.minScore);
       const output = outputs[index];
       if (output) {
-        await writePicture(output, await annotate(frame, people));
+        await writePicture(output, await annotate(frame, people, ANNOTATED_SIDE));
       }
-      everyone.push(people.map(({ verdicts }) => ({ verdicts })));
+      everyone.push(people.map(({ box, verdicts }) => ({ box, verdicts })));
       progress.clear();
       console.log(
         options.json

@@ -1,5 +1,6 @@
 import {
   type Box,
+  isTooSmall,
   itemsWith,
   JUDGED_ITEMS,
   type Sighting,
@@ -22,14 +23,19 @@ export function located(frame: SourcedFrame, { box, score }: Sighting) {
 }
 
 /** The heads and chests that gave a person's verdicts. */
-export function gearDetections(frame: SourcedFrame, { findings }: JudgedPerson): Detection[] {
+function gearDetections(frame: SourcedFrame, person: JudgedPerson): Detection[] {
   return JUDGED_ITEMS.flatMap((item) => {
-    const finding = findings[item];
-    if (finding.verdict === 'unknown') {
+    const verdict = person.verdicts[item];
+    if (verdict === 'unknown') {
       return [];
     }
-    return { label: finding.verdict === 'worn' ? item : `no_${item}`, ...located(frame, finding) };
+    const part = { box: person.parts[item], score: person.chances[item][verdict] };
+    return { label: verdict === 'worn' ? item : `no_${item}`, ...located(frame, part) };
   });
+}
+
+export function detectionsOf(frame: SourcedFrame, person: JudgedPerson): Detection[] {
+  return [{ label: 'person', ...located(frame, person) }, ...gearDetections(frame, person)];
 }
 
 export function jsonReport(file: string, frame: SourcedFrame, people: JudgedPerson[]) {
@@ -42,21 +48,23 @@ export function jsonReport(file: string, frame: SourcedFrame, people: JudgedPers
       workwear: 'unknown',
       armband: 'unknown',
     })),
-    detections: people.flatMap((person) => [
-      { label: 'person', ...located(frame, person) },
-      ...gearDetections(frame, person),
-    ]),
+    detections: people.flatMap((person) => detectionsOf(frame, person)),
   };
 }
 
 /** Such as "3 people, 1 without a helmet, 1 not fully judged". */
-export function headCount(people: Pick<JudgedPerson, 'verdicts'>[]): string {
+export function headCount(people: Pick<JudgedPerson, 'box' | 'verdicts'>[]): string {
   const without = JUDGED_ITEMS.map((item): [number, string] => [
     people.filter(({ verdicts }) => verdicts[item] === 'missing').length,
     `without a ${item}`,
   ]);
   const unknown = people.filter(({ verdicts }) => itemsWith(verdicts, 'unknown').length > 0);
-  const notes = [...without, [unknown.length, 'not fully judged']].filter(([count]) => count);
+  const tooFar = people.filter(({ box }) => isTooSmall(box)).length;
+  const notes = [
+    ...without,
+    [tooFar, 'too far to judge'],
+    [unknown.length - tooFar, 'not fully judged'],
+  ].filter(([count]) => count);
   return [counted(people.length, 'person', 'people'), ...notes.map((note) => note.join(' '))].join(
     ', ',
   );

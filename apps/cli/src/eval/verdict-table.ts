@@ -1,86 +1,95 @@
-import {
-  byItem,
-  centreOf,
-  JUDGED_ITEMS,
-  type JudgedItem,
-  type Sighting,
-  shareInside,
-  type Verdict,
-} from '@banksman/domain';
-import { matchLabels } from './average-precision.ts';
-import type { Label } from './coco.ts';
+import { byItem, JUDGED_ITEMS, type JudgedItem, type Verdict } from '@banksman/domain';
+import type { JudgedPerson } from '@banksman/vision';
+import type { Label } from '../sets/labelled-set.ts';
+import { matchLabels } from './matching.ts';
+import { type Truth, truthsOf } from './truths.ts';
 
 export const MIN_COUNTED_HEIGHT = 64;
-/** Where an item's top edge is expected, as a share of its wearer's height, and how far off it may be. */
-const HEIGHT_ON_PERSON = { helmet: 0, vest: 0.2 };
-const MAX_DROP = 0.25;
-const MIN_INSIDE = 0.6;
 
-type Truth = 'worn' | 'missing';
+export type Found = Pick<JudgedPerson, 'box' | 'score' | 'verdicts' | 'chances'>;
 export type Outcomes = Record<Verdict | 'notFound', number>;
 
-/** Whose each head or chest box is. A person's own attribute, where there is one, comes first. */
-function truthsOf(people: Label[], labels: Label[], item: JudgedItem): Map<Label, Truth> {
-  const parts = labels.filter(
-    ({ name, ignored }) => !ignored && (name === item || name === `no_${item}`),
-  );
-  const candidates = people.flatMap((person) =>
-    parts.flatMap((part) => {
-      const [, top, width, height] = person.box;
-      const inside = shareInside(part.box, person.box);
-      const drop = Math.abs((part.box[1] - top) / height - HEIGHT_ON_PERSON[item]);
-      const aside = Math.abs(centreOf(part.box)[0] - centreOf(person.box)[0]) / width;
-      return inside > MIN_INSIDE && drop < MAX_DROP
-        ? { person, part, cost: 3 * drop + aside - inside }
-        : [];
-    }),
-  );
-  const truths = new Map<Label, Truth>();
-  const taken = new Set<Label>();
-  for (const { person, part } of candidates.sort((a, b) => a.cost - b.cost)) {
-    if (!truths.has(person) && !taken.has(part)) {
-      truths.set(person, part.name === item ? 'worn' : 'missing');
-      taken.add(part);
-    }
-  }
-  for (const person of people) {
-    const stated = person.attributes[item];
-    if (stated === 'worn' || stated === 'missing') {
-      truths.set(person, stated);
-    } else if (stated === 'unknown') {
-      truths.delete(person);
-    }
-  }
-  return truths;
+/** One labelled item on one labelled person, and whom the models found in their place. */
+export interface Case {
+  person: Label;
+  item: JudgedItem;
+  truth: Truth;
+  found: Found | undefined;
 }
 
-function noOutcomes(): Outcomes {
-  return { worn: 0, missing: 0, unknown: 0, notFound: 0 };
+export function peopleIn(labels: Label[]): Label[] {
+  return labels.filter(({ name, ignored }) => name === 'person' && !ignored);
 }
 
-/** For each item and each labelled state, what the models said of the people in that state. */
-export class VerdictTable {
-  readonly counts = byItem(() => ({ worn: noOutcomes(), missing: noOutcomes() }));
+export function casesOf(found: Found[], labels: Label[]): Case[] {
+  const people = peopleIn(labels);
+  const foundAs = new Map([...matchLabels(found, people)].map(([one, person]) => [person, one]));
+  return JUDGED_ITEMS.flatMap((item) =>
+    [...truthsOf(people, labels, item)].map(([person, truth]) => ({
+      person,
+      item,
+      truth,
+      found: foundAs.get(person),
+    })),
+  );
+}
 
-  addPicture(found: Required<Sighting>[], labels: Label[]): void {
-    const people = labels.filter(({ name, ignored }) => name === 'person' && !ignored);
-    const pairs = [...matchLabels(found, people)];
-    const verdictsOf = new Map(pairs.map(([{ verdicts }, person]) => [person, verdicts]));
-    for (const item of JUDGED_ITEMS) {
-      for (const [person, truth] of truthsOf(people, labels, item)) {
-        if (person.box[3] >= MIN_COUNTED_HEIGHT) {
-          this.counts[item][truth][verdictsOf.get(person)?.[item] ?? 'notFound'] += 1;
-        }
-      }
-    }
-  }
+export function isCounted({ person }: Case): boolean {
+  return person.box[3] >= MIN_COUNTED_HEIGHT;
 }
 
 export function totalOf(outcomes: Outcomes): number {
   return Object.values(outcomes).reduce((sum, count) => sum + count);
 }
 
-/** The share of these people whose item was called missing, or null if there are none. */
-export function shareCalledMissing(outcomes: Outcomes): number | null {
-  return totalOf(outcomes) > 0 ? outcomes.missing / totalOf(outcomes) : null;
+function shareOf(outcomes: Outcomes, verdict: Verdict): number | null {
+  return totalOf(outcomes) > 0 ? outcomes[verdict] / totalOf(outcomes) : null;
+}
+
+export type VerdictTable = ReturnType<typeof verdictTable>;
+
+/** For each item and each labelled state, what the models said of the people in that state. */
+export function verdictTable(cases: Case[]) {
+  const none = (): Outcomes => ({ worn: 0, missing: 0, unknown: 0, notFound: 0 });
+  const counts = byItem(() => ({ worn: none(), missing: none() }));
+  for (const { item, truth, found } of cases) {
+    counts[item][truth][found?.verdicts[item] ?? 'notFound'] += 1;
+  }
+  return byItem((item) => ({
+    caught: shareOf(counts[item].missing, 'missing'),
+    passed: shareOf(counts[item].missing, 'worn'),
+    flagged: shareOf(counts[item].worn, 'missing'),
+    labelled: counts[item],
+  }));
+}
+
+const SCORE_BANDS = [0.5, 0.7, 0.9, 0.99];
+
+/**
+ * How often the likelier of worn and missing was right, by how likely it was said to be. Worn and
+ * missing people weigh the same in total, as the scores assume; a set with one kind has no rows.
+ */
+export function calibration(cases: Case[]) {
+  return JUDGED_ITEMS.flatMap((item) => {
+    const calls = cases.flatMap(({ item: about, truth, found }) => {
+      const { worn = 0, missing = 0 } = (about === item && found?.chances[item]) || {};
+      const score = Math.max(worn, missing) / (worn + missing);
+      const right = worn > missing === (truth === 'worn');
+      return worn + missing >= 0.5 ? { truth, score, right } : [];
+    });
+    const worn = calls.filter(({ truth }) => truth === 'worn').length;
+    const totals = { worn, missing: calls.length - worn };
+    return SCORE_BANDS.flatMap((from, band) => {
+      const within = calls.filter(
+        ({ score }) => score >= from && score < (SCORE_BANDS[band + 1] ?? 2),
+      );
+      const total = (value: (call: (typeof calls)[number]) => number) =>
+        within.reduce((sum, call) => sum + value(call) / totals[call.truth], 0);
+      const weight = total(() => 1);
+      const score = total((call) => call.score) / weight;
+      const right = total((call) => Number(call.right)) / weight;
+      const isKnown = within.length > 0 && totals.worn > 0 && totals.missing > 0;
+      return isKnown ? { item, from, people: within.length, score, right } : [];
+    });
+  });
 }

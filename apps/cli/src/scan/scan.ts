@@ -1,16 +1,18 @@
 import { writeFile } from 'node:fs/promises';
 import { scaleBox, sourceScale, UserError } from '@banksman/domain';
-import { annotate } from '@banksman/pictures';
+import { annotate, atFullSize } from '@banksman/pictures';
 import { Watch } from '@banksman/tracking';
 import { frameStep, openVideo, readVideo, writeVideo } from '@banksman/video';
-import { loadVision } from '../offline-vision.ts';
+import { loadVision, type ModelOptions } from '../offline-vision.ts';
 import { Progress } from '../progress.ts';
 import { checkOutput } from '../user-files.ts';
 import { MotTable } from './mot.ts';
 import { clock, summaryOf, toHundredths, violationsOf } from './report.ts';
 import { zonesFor } from './zones.ts';
 
-interface Options {
+const ANNOTATED_SIDE = 1280;
+
+interface Options extends ModelOptions {
   json?: boolean;
   require?: string;
   zones?: string;
@@ -30,9 +32,9 @@ async function checkOutputs(file: string, { zones, mot, annotate }: Options): Pr
 export async function scan(file: string, options: Options): Promise<void> {
   const zones = await zonesFor(options);
   await checkOutputs(file, options);
-  const [video, vision] = await Promise.all([openVideo(file), loadVision()]);
+  const [video, vision] = await Promise.all([openVideo(file), loadVision(options)]);
   const fps = video.fps / frameStep(video);
-  const watch = new Watch(zones, vision.analyse);
+  const watch = new Watch(zones, atFullSize(vision.analyse));
   const mot = options.mot ? new MotTable() : undefined;
   const progress = new Progress();
   const damage: UserError[] = [];
@@ -49,7 +51,7 @@ export async function scan(file: string, options: Options): Promise<void> {
           ...person,
           box: scaleBox(person.box, 1 / sourceScale(frame)),
         }));
-        yield await annotate(frame, inFrame);
+        yield await annotate(frame, inFrame, ANNOTATED_SIDE);
       }
     }
   }

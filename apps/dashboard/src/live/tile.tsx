@@ -1,5 +1,5 @@
-import { type Camera, summarise } from '@banksman/domain';
-import { TriangleAlert, Users } from 'lucide-react';
+import { type Camera, isTooSmall, MIN_JUDGED_HEIGHT, summarise } from '@banksman/domain';
+import { ScanSearch, TriangleAlert, Users } from 'lucide-react';
 import { useRef } from 'react';
 import { CameraStatus, DemoTag } from '../cameras/camera-status.tsx';
 import { PersonBox } from '../parts/person-box.tsx';
@@ -10,6 +10,7 @@ export function Tile({ camera, inViolation }: { camera: Camera; inViolation: boo
   const latest = useLivePicture(camera.id, canvas);
   const picture = camera.status === 'offline' ? undefined : latest;
   const shape = picture ? picture.width / picture.height : 16 / 9;
+  const tooFar = picture?.people.filter(({ box }) => isTooSmall(box)).length ?? 0;
   return (
     <section className="tile panel" aria-label={camera.name} data-in-violation={inViolation}>
       <div className="screen">
@@ -19,8 +20,13 @@ export function Tile({ camera, inViolation }: { camera: Camera; inViolation: boo
           style={{ aspectRatio: shape, width: `min(100cqw, ${100 * shape}cqh)` }}
         >
           <canvas ref={canvas} />
-          {picture?.people.map(({ track, box, verdicts }) => (
-            <PersonBox key={track} box={box} picture={picture} {...summarise(verdicts)} />
+          {picture?.people.map((person) => (
+            <PersonBox
+              key={person.track}
+              box={person.box}
+              picture={picture}
+              {...summarise(person)}
+            />
           ))}
         </div>
         {!picture && <p>{camera.problem ?? 'Waiting for a picture…'}</p>}
@@ -32,6 +38,14 @@ export function Tile({ camera, inViolation }: { camera: Camera; inViolation: boo
         {inViolation && (
           <span className="status alert">
             <TriangleAlert size={15} /> Violation
+          </span>
+        )}
+        {tooFar > 0 && (
+          <span
+            className="status caution"
+            title={`People under ${MIN_JUDGED_HEIGHT} px tall are not checked. Use a sharper stream, or zoom in.`}
+          >
+            <ScanSearch size={15} /> {tooFar} too far to judge
           </span>
         )}
         {picture && (

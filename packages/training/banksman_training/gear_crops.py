@@ -1,0 +1,113 @@
+"""Cuts one person's training crop, and says what can be seen of their own gear in it."""
+
+from typing import NamedTuple
+
+import numpy as np
+import torch
+from numpy.random import Generator
+from torch import Tensor
+
+from .augment import cut, degrade, into, mirrored, recolour
+from .coco import Boxes, Pixels
+from .gear_labels import ItemLabel, Wearer
+from .gear_ssd import ITEMS, MISSING, UNSEEN, WORN, crop_regions
+from .loss import Target
+
+HEADLESS_CHANCE = 0.06
+CHESTLESS_CHANCE = 0.04
+GREY_CHANCE = 0.07
+COARSE_CHANCE = 0.4
+COARSE_HEIGHT = (22, 90)
+"""The pixels that a far person's crop has before it is enlarged."""
+SEEN_SHARE = 0.6
+UNSEEN_SHARE = 0.3
+"""An item with less than this share of its box in view is unseen. In between, it is unlabelled."""
+
+
+class Crop(NamedTuple):
+    pixels: Pixels
+    target: Target
+    allowed: Tensor
+    """Items x states: which verdicts are right."""
+
+
+def training_crop(
+    wearer: Wearer, pixels: Pixels, size: tuple[int, int], random: Generator, jitter: bool
+) -> Crop:
+    """A box that a detector gave needs no jitter."""
+    height, width = size
+    person, view = _framing(wearer, random) if jitter else (wearer.box, _everything())
+    region = crop_regions(torch.from_numpy(person)).numpy()
+    grey = random.random() < GREY_CHANCE
+    crop = recolour(cut(pixels, region, width, height), random, grey)
+    rows = random.uniform(*COARSE_HEIGHT) if random.random() < COARSE_CHANCE else np.inf
+    crop = degrade(crop, random, rows / height if rows < region[3] - region[1] else 1)
+    _black_out(crop, region, view, pixels)
+
+    seen = np.concatenate([np.maximum(region[:2], view[:2]), np.minimum(region[2:], view[2:])])
+    items = {**wearer.items, "vest": ItemLabel()} if grey else wearer.items
+    labels = [_as_seen(items[item], seen) for item in ITEMS]
+    boxed = [(index, label) for index, label in enumerate(labels) if label.box is not None]
+    corners = np.array([label.box for _, label in boxed], np.float32).reshape(-1, 4)
+    boxes, _ = into(corners, region, width, height)
+    if random.random() < 0.5:
+        crop, boxes = crop[:, ::-1], mirrored(boxes, width)
+    classes = [2 * index + min(label.states) for index, label in boxed]
+    labelled = [
+        float(label.box is not None or state not in label.states)
+        for label in labels
+        for state in (WORN, MISSING)
+    ]
+    allowed = [[state in label.states for state in (WORN, MISSING, UNSEEN)] for label in labels]
+    target = Target(
+        torch.from_numpy(boxes),
+        torch.tensor(classes, dtype=torch.long),
+        torch.zeros(0, 4),
+        torch.tensor(labelled),
+    )
+    return Crop(crop, target, torch.tensor(allowed))
+
+
+def _everything() -> Boxes:
+    return np.array([-1e5, -1e5, 1e5, 1e5], np.float32)
+
+
+def _framing(wearer: Wearer, random: Generator) -> tuple[Boxes, Boxes]:
+    """The person's box as a detector might give it, and the camera's field of view.
+
+    The view sometimes ends at the neck, so that the network learns to say nothing.
+    """
+    person = wearer.box.copy()
+    view = _everything()
+    head = wearer.items["helmet"].box
+    chance = random.random()
+    if head is not None and (head[3] - person[1]) < 0.5 * (person[3] - person[1]):
+        size = head[3] - head[1]
+        if chance < HEADLESS_CHANCE:
+            person[1] = view[1] = head[3] + size * random.uniform(-0.3, 0.3)
+        elif chance < HEADLESS_CHANCE + CHESTLESS_CHANCE:
+            person[3] = view[3] = head[3] + size * random.uniform(-0.1, 0.3)
+            person[[0, 2]] = person[[0, 2]].clip(head[0] - size * 0.6, head[2] + size * 0.6)
+    width, height = person[2:] - person[:2]
+    spread = np.array([0.07 * width, 0.02 * height, 0.07 * width, 0.07 * height])
+    return (person + random.normal(0, 1, 4).clip(-2.5, 2.5) * spread).astype(np.float32), view
+
+
+def _black_out(crop: Pixels, region: Boxes, view: Boxes, pixels: Pixels) -> None:
+    """At run time, whatever lies beyond the picture's edge is exactly black."""
+    height, width = pixels.shape[:2]
+    inside = view.clip(0, [width, height, width, height]).astype(np.float32)
+    left, top, right, bottom = into(inside[None], region, *crop.shape[1::-1])[0][0].round()
+    crop[: int(top)] = crop[int(bottom) :] = crop[:, : int(left)] = crop[:, int(right) :] = 0
+
+
+def _as_seen(label: ItemLabel, seen: Boxes) -> ItemLabel:
+    if label.box is None:
+        return label
+    share = into(label.box[None], seen, 1, 1)[1][0]
+    if share < UNSEEN_SHARE:
+        return ItemLabel(frozenset({UNSEEN}))
+    # An item cut from above may show no more than a chin or a hem.
+    if share < SEEN_SHARE and label.box[1] < seen[1]:
+        return ItemLabel(label.states | {UNSEEN})
+    return label

@@ -1,0 +1,61 @@
+import { JUDGED_ITEMS, longSide, scaleBox, stripOf, verdictOf } from '@banksman/domain';
+import { compressed, readPicture, shrink } from '@banksman/pictures';
+import { test } from 'vitest';
+import { truthsOf } from '../../apps/cli/src/eval/truths.ts';
+import { peopleIn } from '../../apps/cli/src/eval/verdict-table.ts';
+import { readSet } from '../../apps/cli/src/sets/read-set.ts';
+import { readGear } from '../../packages/vision/src/gear-judge.ts';
+import { shippedFile } from '../../packages/vision/src/model-store.ts';
+import { Network } from '../../packages/vision/src/network.ts';
+import { data } from '../harness/data.ts';
+import { VALIDATION_SETS } from '../harness/hard-cases.ts';
+
+const HEIGHTS = [128, 96, 64, 56, 48, 40, 32, 24];
+const CAMERA_QUALITY = 50;
+
+/** Shrinks each standing person to each height, and judges them at their labelled box. */
+test('verdicts by height', async () => {
+  const network = await Network.load(shippedFile('gear-ssd.onnx'), 1);
+  const results = [];
+  for (const set of VALIDATION_SETS) {
+    for (const { path, labels } of (await readSet(data(`${set}/val.json`))).pictures) {
+      const people = peopleIn(labels);
+      const truths = JUDGED_ITEMS.map((item) => truthsOf(people, labels, item));
+      const frame = await readPicture(path, 4096);
+      const isTall = ({ box }) => box[3] >= HEIGHTS[0] && box[3] >= 2 * box[2];
+      for (const person of people.filter(
+        (one) => isTall(one) && truths.some((of) => of.has(one)),
+      )) {
+        const {
+          strip,
+          boxes: [box],
+        } = stripOf(frame, [person.box]);
+        for (const height of HEIGHTS) {
+          const small = await shrink(strip, Math.round((longSide(strip) * height) / box[3]));
+          const shrunk = { box: scaleBox(box, small.height / strip.height), score: 1 };
+          const [{ chances }] = await readGear(network, await compressed(small, CAMERA_QUALITY), [
+            shrunk,
+          ]);
+          for (const [index, item] of JUDGED_ITEMS.entries()) {
+            const [truth, verdict] = [truths[index].get(person), verdictOf(item, chances[item])];
+            results.push({ height, item, truth, verdict });
+          }
+        }
+      }
+    }
+  }
+  const share = (height, item, truth, verdict) => {
+    const all = results.filter(
+      (one) => one.height === height && one.item === item && one.truth === truth,
+    );
+    const called = all.filter((one) => one.verdict === verdict);
+    return `${((100 * called.length) / all.length).toFixed(1)}% of ${all.length}`;
+  };
+  const rowOf = (height) =>
+    JUDGED_ITEMS.flatMap((item) => [
+      [`${item} caught`, share(height, item, 'missing', 'missing')],
+      [`${item} passed`, share(height, item, 'missing', 'worn')],
+      [`${item} flagged`, share(height, item, 'worn', 'missing')],
+    ]);
+  console.table(HEIGHTS.map((height) => ({ height, ...Object.fromEntries(rowOf(height)) })));
+});
