@@ -6,7 +6,7 @@ import { data } from '../harness/data.ts';
 
 /** Finished models stay here, so that a study that was stopped goes on. */
 const FOLDER = resolve(import.meta.dirname, '../../runs');
-const STEPS = 400;
+const STEPS = 300;
 const IDEAS = ['eca', 'fusion', 'tall-anchors'];
 
 const without = (ideas) => ideas.flatMap((idea) => ['--without', idea]);

@@ -155,6 +155,6 @@ process.stdout.on('error', (error) => process.exit(codeOf(error) === 'EPIPE' ? 0
 try {
   await program.parseAsync();
 } catch (error) {
-  process.stderr.write(`${messageOf(error)}\n`);
+  process.stderr.write(`${messageOf(error).replace(/\p{Cc}+/gu, ' ')}\n`);
   process.exit(1);
 }

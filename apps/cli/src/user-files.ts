@@ -1,7 +1,7 @@
 import { access, constants, readdir, readFile, stat } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { messageOf, UserError } from '@banksman/domain';
-import type { z } from 'zod';
+import { z } from 'zod';
 
 const MAX_TEXT_MEGABYTES = 500;
 
@@ -9,6 +9,13 @@ const MAX_TEXT_MEGABYTES = 500;
 export const PICTURE_ENDINGS = /\.(jpe?g|jfif|png|webp|avif|tiff?|gif|heic|bmp)$/i;
 
 export const naturalOrder = new Intl.Collator('en', { numeric: true }).compare;
+
+export const numberInText = z
+  .string()
+  .trim()
+  .min(1)
+  .transform(Number)
+  .pipe(z.number('must be a number'));
 
 function statOf(path: string) {
   return stat(path).catch(() => undefined);

@@ -39,3 +39,18 @@ export function sampleColours(frame: Frame, [x, y, width, height]: Box, along: n
     return [pixels[at] ?? 0, pixels[at + 1] ?? 0, pixels[at + 2] ?? 0];
   });
 }
+
+/** The frame with left and right swapped. */
+export function mirrorOf({ width, height, pixels }: Frame): Frame {
+  const mirrored = new Uint8Array(pixels.length);
+  for (let row = 0; row < height; row++) {
+    for (let column = 0; column < width; column++) {
+      const from = (row * width + column) * 3;
+      const to = (row * width + width - 1 - column) * 3;
+      mirrored[to] = pixels[from] ?? 0;
+      mirrored[to + 1] = pixels[from + 1] ?? 0;
+      mirrored[to + 2] = pixels[from + 2] ?? 0;
+    }
+  }
+  return { width, height, pixels: mirrored };
+}

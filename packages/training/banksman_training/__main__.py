@@ -13,8 +13,6 @@ from .design import IDEAS, SIZES, Design
 from .label import write_labels
 from .run import Run
 
-BAD_INPUT = 3
-
 
 def _train(options: argparse.Namespace) -> None:
     design = Design(options.model, options.size, tuple(options.without))
@@ -60,8 +58,7 @@ def main() -> None:
     try:
         options.run(options)
     except (ValueError, OSError) as error:
-        print(" ".join(str(error).split()), file=sys.stderr)
-        sys.exit(BAD_INPUT)
+        sys.exit(" ".join(str(error).split()))
 
 
 main()

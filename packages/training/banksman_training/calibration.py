@@ -2,6 +2,7 @@
 
 import torch
 from torch import Tensor
+from torch.nn.functional import binary_cross_entropy_with_logits
 
 from .gear_ssd import MISSING, WORN, GearSsd
 
@@ -16,24 +17,23 @@ def verdict_losses(logits: Tensor, allowed: Tensor) -> Tensor:
 
 
 def calibrate(network: GearSsd, logits: Tensor, allowed: Tensor) -> None:
-    """Fits a temperature and offsets for each item, on crops that the network has not learnt.
+    """Fits each item's odds of worn against missing, on crops that the network has not learnt.
 
-    Worn and missing weigh the same, so the scores hold no guess at how compliant a site is.
+    The two weigh the same, so the scores hold no guess at how compliant a site is. The chance of
+    `unseen` gets no offset: the sets leave hidden heads unlabelled, so it would come out too low.
     """
     worn = (allowed[..., WORN] & ~allowed[..., MISSING]).float()
     missing = (allowed[..., MISSING] & ~allowed[..., WORN]).float()
     is_enough = torch.minimum(worn.sum(0), missing.sum(0)) >= MIN_EACH
-    half = (worn + missing).sum(0) / 2
-    balanced = half * (worn / worn.sum(0).clamp(min=1) + missing / missing.sum(0).clamp(min=1))
-    weights = (balanced + 1 - worn - missing) * is_enough
-    gain = torch.ones_like(network.verdict_gain, requires_grad=True)
-    shift = torch.zeros_like(network.verdict_bias, requires_grad=True)
+    weights = (worn / worn.sum(0).clamp(min=1) + missing / missing.sum(0).clamp(min=1)) * is_enough
+    odds = logits[..., WORN] - logits[..., MISSING]
+    gain = torch.ones_like(odds[0], requires_grad=True)
+    shift = torch.zeros_like(odds[0], requires_grad=True)
     optimiser = torch.optim.Adam([gain, shift], 0.02)
     for _ in range(STEPS):
-        scaled = torch.cat([logits[..., :2] * gain + shift, logits[..., 2:]], -1)
         optimiser.zero_grad()
-        torch.autograd.backward((verdict_losses(scaled, allowed) * weights).mean())
+        torch.autograd.backward(binary_cross_entropy_with_logits(odds * gain + shift, worn, weights))
         optimiser.step()
     with torch.no_grad():
-        network.verdict_gain.mul_(gain)
-        network.verdict_bias.mul_(gain).add_(shift)
+        network.verdict_gain.mul_(gain[:, None])
+        network.verdict_bias.mul_(gain[:, None]).add_(torch.stack([shift, -shift], 1) / 2)

@@ -1,6 +1,9 @@
 """A resumable training loop that keeps an average of the weights."""
 
 import copy
+import signal
+import sys
+import threading
 import time
 from dataclasses import dataclass
 from pathlib import Path
@@ -19,6 +22,8 @@ WARM_UP_STEPS = 150
 DECAY_SHARE = 0.8
 AVERAGE_STEPS = 500
 SAVE_EVERY_SECONDS = 20
+STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
+"""On these, the step in hand is finished and saved."""
 
 
 class Task(Protocol):
@@ -69,6 +74,8 @@ def train(task: Task, schedule: Schedule, state_file: Path) -> None:
         network.load_state_dict(state["network"])
         optimiser.load_state_dict(state["optimiser"])
         average, first = state["average"], state["step"]
+    stopping = threading.Event()
+    handlers = {kind: signal.signal(kind, lambda *_: stopping.set()) for kind in STOP_SIGNALS}
     saved = time.monotonic()
     for step in range(first, schedule.steps):
         for group in optimiser.param_groups:
@@ -85,12 +92,19 @@ def train(task: Task, schedule: Schedule, state_file: Path) -> None:
             if value.is_floating_point():
                 average[name].lerp_(value, weight)
         done = step + 1
-        if time.monotonic() - saved >= SAVE_EVERY_SECONDS or done == schedule.steps:
+        is_last = stopping.is_set() or done == schedule.steps
+        if is_last or time.monotonic() - saved >= SAVE_EVERY_SECONDS:
             state = {"network": network.state_dict(), "optimiser": optimiser.state_dict()}
             partial = state_file.with_suffix(".partial")
             torch.save({**state, "average": average, "step": done}, partial)
             partial.rename(state_file)
             saved = time.monotonic()
         report("Training", done, schedule.steps, loss.item())
+        if is_last:
+            break
+    if stopping.is_set():
+        sys.exit("Stopped.")
+    for kind, handler in handlers.items():
+        signal.signal(kind, handler)
     network.load_state_dict(average)
     network.eval()

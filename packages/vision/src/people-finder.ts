@@ -2,105 +2,85 @@ import {
   FAINT_PERSON_SCORE,
   type Frame,
   longSide,
-  overlap,
+  mirrorOf,
   SEARCH_SIDES,
   type Sighting,
 } from '@banksman/domain';
 import { boxAt, integers, type Network } from './network.ts';
+import { mergePasses, type Pass } from './pass-merging.ts';
 
-const MAX_PEOPLE = 300;
 const MIN_SIDE_PIXELS = 2;
-const SAME_PERSON_OVERLAP = 0.55;
+const MIN_SCORE = 0.06;
 
-/** One run of the network, with the frame's longer side scaled to `side` pixels. */
-interface Pass {
-  side: number;
-  /** The heights of the people that this pass is trusted with, as shares of the longer side. */
-  heights: [least: number, most: number];
-}
-
-const [USUAL_SIDE] = SEARCH_SIDES;
-/** The network knows people up to about 300 px tall, so taller ones need a smaller picture. */
-const VIDEO_PASSES: Pass[] = [
-  { side: USUAL_SIDE, heights: [0, 0.45] },
-  { side: 256, heights: [0.3, 1] },
-];
-const PHOTO_PASSES: Pass[] = [
-  { side: USUAL_SIDE, heights: [0, 0.35] },
-  { side: 352, heights: [0.2, 0.7] },
-  { side: 224, heights: [0.5, 1] },
-];
+// Each pass scales the frame's longer side to one of these. The network knows people up to about
+// 300 px tall, so taller ones need a smaller picture.
+const VIDEO_SIDES = [256, SEARCH_SIDES[0]];
+const PHOTO_SIDES = { straight: [224, 352, 640], mirrored: [288, 480, 800] };
 const FAR_PHOTO_SIDES = [1280, 2560, 4096];
-/** In the searched picture's pixels. Anyone taller is found by a coarser pass. */
-const FAR_HEIGHT = 120;
+/** In the searched picture's pixels. Someone shorter suggests that others are too short to find. */
+const FAR_HEIGHT = 60;
+const MIN_GAIN = 1.4;
+/** Mirroring a larger frame costs more than it gains. */
+const MAX_MIRRORED_PIXELS = 4e6;
 
-function farPass(side: number): Pass {
-  return { side, heights: [0, FAR_HEIGHT / side] };
-}
-
-async function search(network: Network, frame: Frame, side?: number): Promise<Sighting[]> {
-  const scaled = (length: number) =>
-    Math.max(1, Math.round((length * (side ?? 0)) / longSide(frame)));
-  const size = integers([scaled(frame.height), scaled(frame.width)]);
-  const output = await network.run(frame, side ? { size } : {});
-  return Array.from(output('scores'), (score, row) => ({
+async function search(network: Network, frame: Frame, side: number): Promise<Pass> {
+  const zoom = side / longSide(frame);
+  const size = [frame.height, frame.width].map((length) => Math.max(1, Math.round(length * zoom)));
+  const output = await network.run(frame, network.has('size') ? { size: integers(size) } : {});
+  const found = Array.from(output('scores'), (score, row) => ({
     box: boxAt(output('boxes'), row),
     score,
-  })).filter(({ box: [, , width, height] }) => Math.min(width, height) >= MIN_SIDE_PIXELS);
-}
-
-async function runPasses(network: Network, frame: Frame, passes: Pass[]): Promise<Sighting[]> {
-  const found: Sighting[][] = [];
-  for (const { side, heights } of passes) {
-    const [least, most] = [heights[0] * longSide(frame), heights[1] * longSide(frame)];
-    const sightings = await search(network, frame, side);
-    found.push(sightings.filter(({ box }) => box[3] >= least && box[3] <= most));
-  }
-  return found.flat();
-}
-
-/** One box for each person, by falling score. */
-function merged(found: Sighting[]): Sighting[] {
-  const people: Sighting[] = [];
-  for (const sighting of found.sort((a, b) => b.score - a.score)) {
-    const isNew = ({ box }: Sighting) => overlap(box, sighting.box) <= SAME_PERSON_OVERLAP;
-    if (people.length < MAX_PEOPLE && people.every(isNew)) {
-      people.push(sighting);
-    }
-  }
-  return people;
+  }));
+  const isUsable = ({ box, score }: Sighting) =>
+    score >= MIN_SCORE && Math.min(box[2], box[3]) >= MIN_SIDE_PIXELS;
+  return { zoom, found: found.filter(isUsable) };
 }
 
 /** The paper size has no `size` input: it looks once, at a scale of its own. */
-function hasOneScale(network: Network): boolean {
-  return !network.has('size');
+async function searchAt(network: Network, frame: Frame, sides: number[]): Promise<Pass[]> {
+  const passes: Pass[] = [];
+  for (const side of network.has('size') ? sides : sides.slice(0, 1)) {
+    passes.push(await search(network, frame, side));
+  }
+  return passes;
 }
 
-export async function findInVideo(network: Network, frame: Frame, side: number, minScore: number) {
-  const passes = side > USUAL_SIDE ? [...VIDEO_PASSES, farPass(side)] : VIDEO_PASSES;
-  const found = await (hasOneScale(network)
-    ? search(network, frame)
-    : runPasses(network, frame, passes));
-  return merged(found.filter(({ score }) => score >= minScore));
+/** The network errs differently on a mirror image, so such passes cancel more of its errors. */
+async function searchMirrored(network: Network, frame: Frame, sides: number[]): Promise<Pass[]> {
+  if (frame.width * frame.height > MAX_MIRRORED_PIXELS) {
+    return searchAt(network, frame, sides);
+  }
+  const passes = await searchAt(network, mirrorOf(frame), sides);
+  for (const { box } of passes.flatMap(({ found }) => found)) {
+    box[0] = Math.max(0, frame.width - box[0] - box[2]);
+  }
+  return passes;
+}
+
+export async function findInVideo(
+  network: Network,
+  frame: Frame,
+  side: number,
+): Promise<Sighting[]> {
+  return mergePasses(await searchAt(network, frame, [...new Set([...VIDEO_SIDES, side])]));
 }
 
 /** Searches finer and finer, while the photo has the pixels and may hold someone farther off. */
 export async function findInPhoto(network: Network, frame: Frame): Promise<Sighting[]> {
-  if (hasOneScale(network)) {
-    return merged(await search(network, frame));
+  const passes = await searchAt(network, frame, PHOTO_SIDES.straight);
+  if (!network.has('size')) {
+    return mergePasses(passes);
   }
-  let found = await runPasses(network, frame, PHOTO_PASSES);
-  let searched: number = USUAL_SIDE;
-  for (const side of FAR_PHOTO_SIDES.map((most) => Math.min(most, longSide(frame)))) {
-    const heights = found
-      .filter(({ score }) => score >= FAINT_PERSON_SCORE)
-      .map(({ box }) => (box[3] * searched) / longSide(frame));
-    const allAreNear = heights.length > 0 && Math.min(...heights) > FAR_HEIGHT / 2;
-    if (side < 1.4 * searched || (allAreNear && searched > USUAL_SIDE)) {
+  passes.push(...(await searchMirrored(network, frame, PHOTO_SIDES.mirrored)));
+  for (const [index, most] of FAR_PHOTO_SIDES.entries()) {
+    const zoom = Math.max(...passes.map((pass) => pass.zoom));
+    const side = Math.min(most, longSide(frame));
+    const people = mergePasses(passes).filter(({ score }) => score >= FAINT_PERSON_SCORE);
+    const allAreNear = people.length > 0 && people.every(({ box }) => box[3] * zoom > FAR_HEIGHT);
+    if (side < MIN_GAIN * zoom * longSide(frame) || (allAreNear && index > 0)) {
       break;
     }
-    found = found.concat(await runPasses(network, frame, [farPass(side)]));
-    searched = side;
+    passes.push(await search(network, frame, side));
   }
-  return merged(found);
+  return mergePasses(passes);
 }

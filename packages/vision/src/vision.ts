@@ -46,7 +46,8 @@ export class Vision {
       return this.#judge(frame, question.judge);
     }
     const { searchSide, settled } = question;
-    const people = await findInVideo(this.#people, frame, searchSide, FAINT_PERSON_SCORE);
+    const found = await findInVideo(this.#people, frame, searchSide);
+    const people = found.filter(({ score }) => score >= FAINT_PERSON_SCORE);
     const needsVerdict = ({ box, score }: Sighting) =>
       score >= PERSON_SCORE && settled.every((known) => overlap(known, box) < SETTLED_OVERLAP);
     return [

@@ -1,14 +1,15 @@
 import { existsSync } from 'node:fs';
 import { rename, writeFile } from 'node:fs/promises';
 import { basename, dirname, resolve } from 'node:path';
-import { boxSchema, UserError } from '@banksman/domain';
+import { UserError } from '@banksman/domain';
 import { z } from 'zod';
-import { readJson } from '../user-files.ts';
+import { numberInText, readJson } from '../user-files.ts';
 import type { LabelledSet, ListedPicture, Listing } from './labelled-set.ts';
 import { missingPicture, SetFolder } from './set-folder.ts';
 
 const id = z.union([z.number(), z.string()]).transform(String);
 const length = z.coerce.number().optional().catch(undefined);
+const side = z.union([z.number(), numberInText], 'must be a number');
 const cocoSchema = z.object({
   images: z.array(z.object({ id, file_name: z.string(), width: length, height: length })),
   categories: z.array(z.object({ id, name: z.string() })),
@@ -16,7 +17,7 @@ const cocoSchema = z.object({
     z.object({
       image_id: id,
       category_id: id,
-      bbox: boxSchema,
+      bbox: z.tuple([side, side, side, side]),
       iscrowd: z.union([z.number(), z.boolean()]).nullish(),
       attributes: z.record(z.string(), z.unknown()).nullish(),
     }),

@@ -2,7 +2,7 @@ import { parse } from 'node:path';
 import { messageOf, UserError } from '@banksman/domain';
 import { XMLParser } from 'fast-xml-parser';
 import { z } from 'zod';
-import { checked, readText } from '../user-files.ts';
+import { checked, numberInText, readText } from '../user-files.ts';
 import type { Label, ListedPicture, Listing } from './labelled-set.ts';
 import { missingPicture, type SetFolder } from './set-folder.ts';
 
@@ -13,16 +13,20 @@ const parser = new XMLParser({
   htmlEntities: true,
   isArray: (name) => name === 'object',
 });
-const number = z.string().min(1).transform(Number).pipe(z.number('must be a number'));
 const vocSchema = z.object({
   filename: z.string().optional(),
-  size: z.object({ width: number, height: number }).optional().catch(undefined),
+  size: z.object({ width: numberInText, height: numberInText }).optional().catch(undefined),
   object: z
     .array(
       z.object({
         name: z.string().min(1),
         difficult: z.string().optional(),
-        bndbox: z.object({ xmin: number, ymin: number, xmax: number, ymax: number }),
+        bndbox: z.object({
+          xmin: numberInText,
+          ymin: numberInText,
+          xmax: numberInText,
+          ymax: numberInText,
+        }),
       }),
     )
     .default([]),
@@ -33,7 +37,7 @@ async function readAnnotation(file: string): Promise<unknown> {
   try {
     return parser.parse(text, true).annotation;
   } catch (error) {
-    throw new UserError(`${file} is not XML: ${messageOf(error)}`);
+    throw new UserError(`${file} is not XML: ${messageOf(error).replace(/:\d+:\w+$/, '')}`);
   }
 }
 
