@@ -27,10 +27,10 @@ export interface Chances {
   missing: number;
 }
 
-/** The probability from which a verdict is given. `missing` raises alerts, so it needs more. */
+/** The chance from which a verdict is given: set to flag about 1% of helmets and 2% of vests. */
 const CONFIDENCE: Record<JudgedItem, Chances> = {
-  helmet: { worn: 0.6, missing: 0.7 },
-  vest: { worn: 0.6, missing: 0.7 },
+  helmet: { worn: 0.7, missing: 0.75 },
+  vest: { worn: 0.8, missing: 0.5 },
 };
 
 export function verdictOf(item: JudgedItem, { worn, missing }: Chances): Verdict {

@@ -18,7 +18,11 @@ export const MAX_PHOTO_SIDE = 6144;
 
 const SETTLED_OVERLAP = 0.5;
 /** In a photo, the gear network looks at every box from this score, and may raise it. */
-const RECONSIDERED_SCORE = 0.12;
+const RECONSIDERED_SCORE = 0.18;
+
+function asSighting({ box, score, chances }: JudgedPerson): Sighting {
+  return { box, score, chances };
+}
 
 /** The two networks, and what is asked of them. Boxes are in the frame's pixels. */
 export class Vision {
@@ -43,15 +47,16 @@ export class Vision {
   /** For a video's frames. */
   readonly analyse: Analyse = async (frame, question) => {
     if ('judge' in question) {
-      return this.#judge(frame, question.judge);
+      return judge(frame, await readGear(this.#gear, frame, question.judge)).map(asSighting);
     }
     const { searchSide, settled } = question;
     const found = await findInVideo(this.#people, frame, searchSide);
     const people = found.filter(({ score }) => score >= FAINT_PERSON_SCORE);
     const needsVerdict = ({ box, score }: Sighting) =>
       score >= PERSON_SCORE && settled.every((known) => overlap(known, box) < SETTLED_OVERLAP);
+    const readings = await readGear(this.#gear, frame, people.filter(needsVerdict));
     return [
-      ...(await this.#judge(frame, people.filter(needsVerdict))),
+      ...judge(frame, reconsider(readings)).map(asSighting),
       ...people.filter((person) => !needsVerdict(person)),
     ];
   };
@@ -72,10 +77,5 @@ export class Vision {
 
   async close(): Promise<void> {
     await Promise.all([this.#people.close(), this.#gear.close()]);
-  }
-
-  async #judge(frame: Frame, people: Sighting[]): Promise<Sighting[]> {
-    const judged = judge(frame, await readGear(this.#gear, frame, people));
-    return judged.map(({ box, score, chances }) => ({ box, score, chances }));
   }
 }
