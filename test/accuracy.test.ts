@@ -1,19 +1,42 @@
 import { describe, expect, test } from 'vitest';
 import { jsonOf } from './harness/command.ts';
 import { data, hasData } from './harness/data.ts';
+import { scanPets, trackingScores } from './harness/pets.ts';
+import { scratchFolder } from './harness/scratch.ts';
+
+const folder = scratchFolder();
+
+test('the tracking scores count misses, false boxes and a change of identity', () => {
+  const row = (frame, id, x = 0) => ({ frame, id, box: [x, 0, 10, 30] });
+  const truth = [1, 2, 3, 4, 5].map((frame) => row(frame, 1));
+  const tracks = [row(1, 7), row(2, 7), row(3, 7), row(4, 8), row(5, 8, 50)];
+  expect(trackingScores(truth, tracks)).toMatchObject({ mota: expect.closeTo(0.4), idf1: 0.6 });
+});
 
 describe.skipIf(!hasData)('the shipped models', () => {
+  const scoresOn = (set) => jsonOf('eval', data(`${set}/val.json`), '--quick');
+
   test('find people and bare heads in Hard Hat Workers', async () => {
-    const { ap50, verdicts } = await jsonOf('eval', data('hard-hat-workers/val.json'));
-    expect(ap50.person).toBeGreaterThanOrEqual(0.82);
-    expect(verdicts.helmet.caught).toBeGreaterThanOrEqual(0.72);
-    expect(verdicts.helmet.flagged).toBeLessThanOrEqual(0.02);
+    const { ap50, verdicts } = await scoresOn('hard-hat-workers');
+    expect(ap50.person).toBeGreaterThanOrEqual(0.88);
+    expect(verdicts.helmet.caught).toBeGreaterThanOrEqual(0.8);
+    expect(verdicts.helmet.flagged).toBeLessThanOrEqual(0.015);
   });
 
   test('find missing vests in construction-safety', async () => {
-    const { verdicts } = await jsonOf('eval', data('construction-safety/val.json'));
+    const { verdicts } = await scoresOn('construction-safety');
     expect(verdicts.vest.caught).toBeGreaterThanOrEqual(0.85);
-    expect(verdicts.vest.flagged).toBeLessThanOrEqual(0.08);
+    expect(verdicts.vest.flagged).toBeLessThanOrEqual(0.02);
+  });
+
+  test('follow the walkers of PETS, and raise each kind about once for each', async () => {
+    const { mota, idf1, no_helmet, no_vest } = await scanPets(folder);
+    expect(mota).toBeGreaterThanOrEqual(0.8);
+    expect(idf1).toBeGreaterThanOrEqual(0.7);
+    for (const { people, violations } of [no_helmet, no_vest]) {
+      expect(people).toBeGreaterThanOrEqual(17);
+      expect(violations).toBeLessThanOrEqual(30);
+    }
   });
 
   test.each([

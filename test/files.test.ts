@@ -4,7 +4,8 @@ import { overlap } from '@banksman/domain';
 import { MAIN_GATE, renderScene, rightAnswer, SCENES } from '@banksman/simulator';
 import { openVideo } from '@banksman/video';
 import sharp from 'sharp';
-import { beforeAll, describe, expect, test } from 'vitest';
+import { beforeAll, describe, expect, onTestFinished, test } from 'vitest';
+import { openBrowser } from './harness/browser.ts';
 import { banksman, expectRefusal, jsonOf } from './harness/command.ts';
 import { ffmpeg } from './harness/ffmpeg.ts';
 import { scratchFolder } from './harness/scratch.ts';
@@ -214,6 +215,37 @@ describe('eval', () => {
     expect((await banksman(['eval', labels])).stdout).toMatch(
       /Bare heads caught +50.0% +2 +1 +0 +0 +1/,
     );
+  });
+
+  test('adds rows for spoilt pictures and groups, and writes a page of the mistakes', async () => {
+    const { people } = await jsonOf('detect', picture);
+    const group = '<img src=x onerror=alert(1)>';
+    const labels = write('wrong.json', {
+      images: [{ id: 1, file_name: 'gate.png' }],
+      categories: [{ id: 1, name: 'worker' }],
+      annotations: people.map(({ box }) => ({
+        image_id: 1,
+        category_id: 1,
+        bbox: box,
+        attributes: { helmet: 'worn', vest: 'worn', group },
+      })),
+    });
+    const { conditions } = await jsonOf('eval', labels, '--html', at('report.html'));
+    expect(conditions.map(({ name }) => name)).toEqual([
+      'Grey pictures',
+      'JPEG at quality 15',
+      group,
+    ]);
+    expect(conditions[0].verdicts.vest.labelled.worn.unknown).toBe(2);
+
+    const { page, faults, close } = await openBrowser();
+    onTestFinished(close);
+    await page.setContent(readFileSync(at('report.html'), 'utf8'));
+    await page.getByRole('cell', { name: group }).waitFor();
+    await page.getByRole('img', { name: 'Precision against recall for person' }).waitFor();
+    const mistake = page.getByRole('img', { name: /Helmets flagged: score/ });
+    expect(await mistake.evaluate((image) => image.naturalWidth)).toBe(320);
+    expect(faults).toEqual([]);
   });
 
   test('refuses bad labels in one line', async () => {
