@@ -126,8 +126,11 @@ describe.skipIf(!hasData)("training on a site's own pictures", () => {
     );
     await expect.poll(() => product.output).toMatch(/Now using .*1-contrary.onnx/);
     expect(await inUse()).toEqual(['shipped', 'contrary']);
-    const { verdicts } = await jsonOf('eval', SET, '--quick', ...CONTRARY, ...HOME);
-    expect(verdicts.vest.caught).toBeGreaterThan(0.5);
+    const seenBy = (...words) =>
+      outputOf('detect', join(SET, 'valid/images/0.webp'), '--json', ...words);
+    const installed = await seenBy(...HOME);
+    expect(installed).toBe(await seenBy('--model', MODEL));
+    expect(installed).not.toBe(await seenBy());
 
     await outputOf('models', 'rollback', 'gear-ssd', ...HOME);
     await expect.poll(() => product.output).toContain(`and ${shippedFile('gear-ssd.onnx')}`);

@@ -27,9 +27,12 @@ export interface Chances {
   missing: number;
 }
 
-/** The chance from which a verdict is given: set to flag about 1% of helmets and 2% of vests. */
+/**
+ * The chance from which a verdict is given. `missing` is set to flag about 1% of helmets and 2% of
+ * vests. `worn` is set above what most hats and bright shirts reach.
+ */
 const CONFIDENCE: Record<JudgedItem, Chances> = {
-  helmet: { worn: 0.7, missing: 0.75 },
+  helmet: { worn: 0.85, missing: 0.75 },
   vest: { worn: 0.8, missing: 0.5 },
 };
 

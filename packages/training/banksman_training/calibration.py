@@ -32,7 +32,9 @@ def calibrate(network: GearSsd, logits: Tensor, allowed: Tensor) -> None:
     optimiser = torch.optim.Adam([gain, shift], 0.02)
     for _ in range(STEPS):
         optimiser.zero_grad()
-        torch.autograd.backward(binary_cross_entropy_with_logits(odds * gain + shift, worn, weights))
+        torch.autograd.backward(
+            binary_cross_entropy_with_logits(odds * gain + shift, worn, weights)
+        )
         optimiser.step()
     with torch.no_grad():
         network.verdict_gain.mul_(gain[:, None])

@@ -32,15 +32,22 @@ class Crop(NamedTuple):
 
 
 def training_crop(
-    wearer: Wearer, pixels: Pixels, size: tuple[int, int], random: Generator, jitter: bool
+    wearer: Wearer,
+    pixels: Pixels,
+    size: tuple[int, int],
+    random: Generator,
+    jitter: bool,
+    sharp: bool,
 ) -> Crop:
-    """A box that a detector gave needs no jitter."""
+    """A detector's box needs no jitter. What only its detail gives away must stay sharp."""
     height, width = size
     person, view = _framing(wearer, random) if jitter else (wearer.box, _everything())
     region = crop_regions(torch.from_numpy(person)).numpy()
     grey = random.random() < GREY_CHANCE
     crop = recolour(cut(pixels, region, width, height), random, grey)
-    rows = random.uniform(*COARSE_HEIGHT) if random.random() < COARSE_CHANCE else np.inf
+    rows = (
+        random.uniform(*COARSE_HEIGHT) if random.random() < COARSE_CHANCE and not sharp else np.inf
+    )
     crop = degrade(crop, random, rows / height if rows < region[3] - region[1] else 1)
     _black_out(crop, region, view, pixels)
 

@@ -11,10 +11,11 @@ from torch import Tensor
 from torch.nn import functional
 
 from .calibration import calibrate, verdict_losses
-from .coco import Boxes, PixelCache
+from .coco import Boxes, PixelCache, Pixels
+from .disguise import bright_shirt, loose_helmet, soft_hat
 from .gear_crops import Crop, training_crop
 from .gear_labels import GearSet, Wearer
-from .gear_ssd import MISSING, WORN, GearSsd
+from .gear_ssd import ITEMS, MISSING, WORN, GearSsd
 from .proposals import proposals_in
 
 BATCHES = {"edge": 48, "paper": 16}
@@ -31,6 +32,10 @@ HELD_OUT_ONE_IN = 25
 MIN_HELD_OUT = 300
 """With fewer people than this to calibrate on, all are trained on and the scores are left be."""
 CALIBRATION_BATCHES = 100
+HAT_CHANCE = 0.14
+LOOSE_HELMET_CHANCE = 0.12
+SHIRT_CHANCE = 0.12
+MIN_PAINTED_WIDTH = {"helmet": 20, "vest": 36}
 
 
 class Pool:
@@ -56,6 +61,13 @@ def _rarity(wearer: Wearer) -> float:
     if (helmet.is_open and vest.is_open) or wearer.box[3] - wearer.box[1] < MIN_HEIGHT:
         return 0.0
     return RARE_WEIGHT if helmet.states == {MISSING} or vest.states == {WORN} else 1.0
+
+
+def _large_box(wearer: Wearer, item: str, state: int) -> Boxes | None:
+    label = wearer.items[item]
+    if label.states != {state} or label.box is None:
+        return None
+    return label.box if label.box[2] - label.box[0] >= MIN_PAINTED_WIDTH[item] else None
 
 
 def _is_held_out(path: Path) -> bool:
@@ -86,6 +98,8 @@ class GearTask:
             raise ValueError(
                 f"No head or vest label lies on a person at least {MIN_HEIGHT} px tall."
             )
+        worn = ((one.path, _large_box(one, "helmet", WORN)) for one in self.labelled.wearers)
+        self.helmets = [(path, box) for path, box in worn if box is not None]
         proposals = [
             [one for scene in source.scenes for one in proposals_in(*scene, boxes[scene[0].name])]
             for source in sets
@@ -132,4 +146,23 @@ class GearTask:
     def _crop(self, pool: Pool, at: int, random: Generator) -> Crop:
         wearer, jitter = pool.wearers[at], pool is not self.proposed
         pixels = self.cache.read(wearer.path)
-        return training_crop(wearer, pixels, self.network.crop_size, random, jitter)
+        # A site's own labels may count as gear what is painted here as none.
+        is_public = pool is not self.held_out and not self.teacher
+        painted = self._disguised(wearer, pixels, random) if is_public else None
+        sharp = painted is not None
+        shown = pixels if painted is None else painted
+        return training_crop(wearer, shown, self.network.crop_size, random, jitter, sharp)
+
+    def _disguised(self, wearer: Wearer, pixels: Pixels, random: Generator) -> Pixels | None:
+        head, chest = (_large_box(wearer, item, MISSING) for item in ITEMS)
+        chance = random.random()
+        if head is not None and chance < HAT_CHANCE:
+            soft_hat(pixels := pixels.copy(), head, random)
+        elif head is not None and self.helmets and chance < HAT_CHANCE + LOOSE_HELMET_CHANCE:
+            path, box = self.helmets[random.integers(len(self.helmets))]
+            loose_helmet(pixels := pixels.copy(), head, (self.cache.read(path), box), random)
+        elif chest is not None and chance > 1 - SHIRT_CHANCE:
+            bright_shirt(pixels := pixels.copy(), chest, random)
+        else:
+            return None
+        return pixels

@@ -1,13 +1,13 @@
 import { overlap } from '@banksman/domain';
 import type { Reading } from './gear-judge.ts';
 
-// What each piece of evidence adds to the log-odds of a box. The weights come from a logistic
-// regression on the validation sets.
-const HEAD_SEEN = 0.55;
+// What each piece of evidence adds to the log-odds of a box. The weights are rounded from logistic
+// regressions on the validation sets.
+const HEAD_SEEN = 0.65;
 const HEAD_TAKEN = -0.9;
 const FIT = 0.04;
 /** A box whose head is this likely to be in view keeps its score. */
-const NEUTRAL_HEAD_CHANCE = 0.65;
+const NEUTRAL_HEAD_CHANCE = 0.7;
 const MAX_LOG_ODDS = 7;
 
 function logOdds(chance: number): number {

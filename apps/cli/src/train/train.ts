@@ -14,7 +14,7 @@ import { filesOfModel } from './model-files.ts';
 import { splitSet, writeForTraining } from './own-set.ts';
 import { runPython } from './python.ts';
 
-const SHIPPED_STEPS: Record<ModelName, number> = { 'pedestrian-ssd': 32_000, 'gear-ssd': 16_000 };
+const SHIPPED_STEPS: Record<ModelName, number> = { 'pedestrian-ssd': 31_000, 'gear-ssd': 17_000 };
 const FINE_TUNING_STEPS = { perPicture: 3, least: 300, most: 3000 };
 
 interface Options extends ModelOptions {
