@@ -40,10 +40,14 @@ describe.skipIf(!hasData)('the shipped models', () => {
   });
 
   test('follow the walkers of PETS, and raise each kind about once for each', async () => {
-    const { mota, idf1, no_helmet, no_vest } = await scanPets(folder);
+    const { mota, idf1, no_helmet, no_vest, wrong_workwear } = await scanPets(
+      folder,
+      '--require',
+      'helmet,vest,workwear',
+    );
     expect(mota).toBeGreaterThanOrEqual(0.8);
     expect(idf1).toBeGreaterThanOrEqual(0.7);
-    for (const { people, violations } of [no_helmet, no_vest]) {
+    for (const { people, violations } of [no_helmet, no_vest, wrong_workwear]) {
       expect(people).toBeGreaterThanOrEqual(17);
       expect(violations).toBeLessThanOrEqual(30);
     }

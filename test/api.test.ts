@@ -27,7 +27,10 @@ test('every route but health and signing in needs a token, and says so', async (
   for (const [path, methods] of Object.entries((await product.get('/openapi.json')).paths)) {
     for (const [method, { security }] of Object.entries(methods)) {
       const call = (token) =>
-        product.fetch(path.replace('{id}', SOME_ID), { method: method.toUpperCase(), token });
+        product.fetch(path.replaceAll(/\{\w+\}/g, SOME_ID), {
+          method: method.toUpperCase(),
+          token,
+        });
       if (security?.length === 0) {
         open.push(path);
       } else {

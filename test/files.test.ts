@@ -1,7 +1,7 @@
 import { mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { overlap } from '@banksman/domain';
-import { MAIN_GATE, renderScene, rightAnswer, SCENES } from '@banksman/simulator';
+import { byItem, overlap } from '@banksman/domain';
+import { MAIN_GATE, renderScene, rightAnswer, SCENES, SUBSTATION } from '@banksman/simulator';
 import { openVideo } from '@banksman/video';
 import sharp from 'sharp';
 import { beforeAll, describe, expect, onTestFinished, test } from 'vitest';
@@ -25,17 +25,33 @@ beforeAll(async () => {
 });
 
 describe('scan', () => {
-  test.each(SCENES)('gives the right answer of $name', async (scene) => {
-    const answer = rightAnswer(scene);
-    const result = await jsonOf('scan', await renderScene(scene, folder));
-    expect(result).toMatchObject({ seconds: scene.seconds, tracks: answer.tracks });
-    expect(result.violations.map(({ kind }) => kind)).toEqual(
-      answer.violations.map(({ kind }) => kind),
-    );
-    for (const [index, { start, end }] of answer.violations.entries()) {
-      expect(Math.abs(result.violations[index].start - start)).toBeLessThan(1.5);
-      expect(Math.abs(result.violations[index].end - end)).toBeLessThan(1.5);
-    }
+  test.each(SCENES.filter(({ zones }) => !zones))(
+    'gives the right answer of $name',
+    async (scene) => {
+      const answer = rightAnswer(scene);
+      const result = await jsonOf('scan', await renderScene(scene, folder));
+      expect(result).toMatchObject({ seconds: scene.seconds, tracks: answer.tracks });
+      expect(result.violations.map(({ kind }) => kind)).toEqual(
+        answer.violations.map(({ kind }) => kind),
+      );
+      for (const [index, { start, end }] of answer.violations.entries()) {
+        expect(Math.abs(result.violations[index].start - start)).toBeLessThan(1.5);
+        expect(Math.abs(result.violations[index].end - end)).toBeLessThan(1.5);
+      }
+    },
+  );
+
+  test('finds the visitor in street clothes, and the two who work without a supervisor', async () => {
+    const zones = write('substation.json', { zones: SUBSTATION.zones });
+    const result = await jsonOf('scan', await renderScene(SUBSTATION, folder), '--zones', zones);
+    const [, , , visitor, first] = SUBSTATION.walkers;
+    expect(result).toMatchObject({
+      tracks: 6,
+      violations: [
+        { kind: 'wrong_workwear', track: 4, start: expect.closeTo(visitor.enters + 1, -0.5) },
+        { kind: 'no_supervisor', track: 5, start: expect.closeTo(first.enters + 1, -0.5) },
+      ],
+    });
   });
 
   test("prints a summary, and writes the annotated video and the tracks by the source's frames", async () => {
@@ -77,6 +93,7 @@ describe('scan', () => {
         `\uFEFF${JSON.stringify({ zones: [{ name: 'Near', polygon, ...zone }] })}`,
       );
     expect(await kinds('--require', 'Vest')).toEqual([]);
+    expect(await kinds('--require', 'workwear')).toEqual(['wrong_workwear', 'wrong_workwear']);
     expect(await kinds('--zones', zones({ rules: [{ type: 'no_entry' }] }))).toEqual(['intrusion']);
     expect(await kinds('--zones', zones({ ignore: true }))).toEqual([]);
   });
@@ -134,19 +151,18 @@ describe('detect', () => {
     const rest = {
       box: expect.any(Array),
       score: expect.any(Number),
-      workwear: 'unknown',
-      armband: 'unknown',
+      workwear: 'missing',
     };
     expect(byHeight(result.people)).toEqual([
-      { helmet: 'worn', vest: 'worn', ...rest },
-      { helmet: 'missing', vest: 'worn', ...rest },
+      { helmet: 'worn', vest: 'worn', armband: 'missing', ...rest },
+      { helmet: 'missing', vest: 'worn', armband: 'missing', ...rest },
     ]);
     expect(
       result.detections
         .map(({ label }) => label)
         .sort()
         .join(),
-    ).toBe('helmet,no_helmet,person,person,vest,vest');
+    ).toBe('helmet,no_helmet,person,person,vest,vest,wrong_workwear,wrong_workwear');
     expect((await jsonOf('detect', picture, '--min-score', '1')).people).toEqual([]);
   });
 
@@ -170,10 +186,10 @@ describe('detect', () => {
     await sharp(picture).greyscale().toColourspace('b-w').toFile(at('grey.png'));
     await sharp(picture).resize(200).toFile(at('small.png'));
     expect((await jsonOf('detect', at('grey.png'))).people).toMatchObject([
-      { vest: 'unknown' },
-      { vest: 'unknown' },
+      { vest: 'unknown', workwear: 'unknown', armband: 'unknown' },
+      { vest: 'unknown', workwear: 'unknown', armband: 'unknown' },
     ]);
-    const unjudged = { helmet: 'unknown', vest: 'unknown' };
+    const unjudged = byItem(() => 'unknown');
     expect((await jsonOf('detect', at('small.png'))).people).toMatchObject([unjudged, unjudged]);
   });
 

@@ -56,7 +56,7 @@ describe('--demo', () => {
     const { violations } = await product.listen();
     await expect
       .poll(cameras)
-      .toMatchObject(Array(3).fill({ demo: 'simulated', status: 'online' }));
+      .toMatchObject(Array(4).fill({ demo: 'simulated', status: 'online' }));
     await expect.poll(() => violations[0]).toMatchObject({ kind: 'no_helmet', simulated: true });
     await expectRefusal(['start', '--data-dir', dataDir, '--port', '0'], /already running/);
     expect((await product.fetch('/healthz')).status).toBe(200);

@@ -108,7 +108,7 @@ describe.skipIf(!hasData)("training on a site's own pictures", () => {
     ]);
     expect(stdout).toMatch(/in use +new.*Vests flagged [\d. ]+ worse/s);
     expect([code, stderr]).toEqual([1, expect.stringMatching(/Not installed: it is worse/)]);
-    expect(await inUse()).toEqual(['shipped', 'shipped']);
+    expect(await inUse()).toEqual(['shipped', 'shipped', 'shipped']);
   });
 
   test('a running worker switches models and back, without losing its camera', async () => {
@@ -125,7 +125,7 @@ describe.skipIf(!hasData)("training on a site's own pictures", () => {
       /version 1 \(contrary\) is now in use/,
     );
     await expect.poll(() => product.output).toMatch(/Now using .*1-contrary.onnx/);
-    expect(await inUse()).toEqual(['shipped', 'contrary']);
+    expect(await inUse()).toEqual(['shipped', 'contrary', 'shipped']);
     const seenBy = (...words) =>
       outputOf('detect', join(SET, 'valid/images/0.webp'), '--json', ...words);
     const installed = await seenBy(...HOME);

@@ -103,7 +103,7 @@ export async function scanPets(folder, ...words) {
     readTruth().filter(({ score }) => score),
     readMot(mot),
   );
-  const kinds = ['no_helmet', 'no_vest'].map((kind) => {
+  const kinds = ['no_helmet', 'no_vest', 'wrong_workwear'].map((kind) => {
     const raised = violations.filter((violation) => violation.kind === kind);
     const people = new Set(raised.flatMap(({ track }) => personOf(track) ?? []));
     return [kind, { violations: raised.length, people: people.size }];

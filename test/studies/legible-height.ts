@@ -1,4 +1,4 @@
-import { JUDGED_ITEMS, longSide, scaleBox, stripOf, verdictOf } from '@banksman/domain';
+import { GEAR, longSide, scaleBox, stripOf, verdictOf } from '@banksman/domain';
 import { compressed, readPicture, shrink } from '@banksman/pictures';
 import { test } from 'vitest';
 import { truthsOf } from '../../apps/cli/src/eval/truths.ts';
@@ -20,7 +20,7 @@ test('verdicts by height', async () => {
   for (const set of VALIDATION_SETS) {
     for (const { path, labels } of (await readSet(data(`${set}/val.json`))).pictures) {
       const people = peopleIn(labels);
-      const truths = JUDGED_ITEMS.map((item) => truthsOf(people, labels, item));
+      const truths = GEAR.map((item) => truthsOf(people, labels, item));
       const frame = await readPicture(path, 4096);
       const isTall = ({ box }) => box[3] >= HEIGHTS[0] && box[3] >= 2 * box[2];
       for (const person of people.filter(
@@ -36,7 +36,7 @@ test('verdicts by height', async () => {
           const [{ chances }] = await readGear(network, await compressed(small, CAMERA_QUALITY), [
             shrunk,
           ]);
-          for (const [index, item] of JUDGED_ITEMS.entries()) {
+          for (const [index, item] of GEAR.entries()) {
             const [truth, verdict] = [truths[index].get(person), verdictOf(item, chances[item])];
             results.push({ height, item, truth, verdict });
           }
@@ -52,7 +52,7 @@ test('verdicts by height', async () => {
     return `${((100 * called.length) / all.length).toFixed(1)}% of ${all.length}`;
   };
   const rowOf = (height) =>
-    JUDGED_ITEMS.flatMap((item) => [
+    GEAR.flatMap((item) => [
       [`${item} caught`, share(height, item, 'missing', 'missing')],
       [`${item} passed`, share(height, item, 'missing', 'worn')],
       [`${item} flagged`, share(height, item, 'worn', 'missing')],

@@ -11,7 +11,7 @@ declare module 'fastify' {
   }
   interface FastifyContextConfig {
     /** Who may call the route, if not the default: any caller may read, and only admins write. */
-    access?: 'anyone' | 'any caller';
+    access?: 'anyone' | 'any caller' | 'operator';
   }
 }
 
@@ -55,6 +55,9 @@ export function guard(sql: Database) {
     const reads = request.method === 'GET' || request.method === 'HEAD';
     if (!reads && !access && request.caller.role !== 'admin') {
       throw new HttpError(403, 'Only an admin can change this.');
+    }
+    if (access === 'operator' && request.caller.role === 'viewer') {
+      throw new HttpError(403, 'Only an operator or an admin can change this.');
     }
   };
 }

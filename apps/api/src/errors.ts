@@ -26,7 +26,9 @@ export function answerError(error: FastifyError, request: FastifyRequest, reply:
   let { message } = error;
   if (invalid) {
     message = `${invalid.instancePath.slice(1) || error.validationContext}: ${invalid.message}`;
-  } else if (status >= 500) {
+  } else if (status === 413) {
+    message = `The request is larger than ${request.routeOptions.bodyLimit.toLocaleString('en')} bytes.`;
+  } else if (status >= 500 && !(error instanceof HttpError)) {
     logFailure(`${request.method} ${request.routeOptions.url} failed`)(error);
     message = 'Banksman could not answer. Try again; its log has the cause.';
   }

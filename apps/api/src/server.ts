@@ -14,8 +14,11 @@ import { type App, createApp } from './app.ts';
 import { answerError, HttpError } from './errors.ts';
 import { authRoutes } from './routes/auth.ts';
 import { cameraRoutes } from './routes/cameras.ts';
+import { cropRoutes } from './routes/crops.ts';
 import { systemRoutes } from './routes/system.ts';
+import { uniformRoutes } from './routes/uniforms.ts';
 import { violationRoutes } from './routes/violations.ts';
+import type { Teacher } from './teacher.ts';
 
 const DASHBOARD = dirname(fileURLToPath(import.meta.resolve('@banksman/dashboard/index.html')));
 
@@ -23,6 +26,7 @@ export async function buildServer(
   sql: Database,
   store: FrameStore,
   folder: DataFolder,
+  teacher: Teacher,
 ): Promise<App> {
   const app = createApp();
   app.setErrorHandler(answerError);
@@ -63,6 +67,8 @@ export async function buildServer(
     authRoutes(guarded, sql);
     cameraRoutes(guarded, sql, new SecretBox(folder));
     violationRoutes(guarded, sql, folder.media);
+    uniformRoutes(guarded, sql, teacher);
+    await guarded.register(async (scope: App) => cropRoutes(scope, sql, teacher));
     systemRoutes(guarded, sql, store);
   });
   return app;

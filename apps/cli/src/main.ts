@@ -1,5 +1,12 @@
 import { readFileSync } from 'node:fs';
-import { codeOf, MODEL_NAMES, messageOf, PERSON_SCORE, ROLES } from '@banksman/domain';
+import {
+  codeOf,
+  MODEL_NAMES,
+  MODEL_OF_NETWORK,
+  messageOf,
+  PERSON_SCORE,
+  ROLES,
+} from '@banksman/domain';
 import { Argument, Command, InvalidArgumentError, Option } from 'commander';
 
 function score(text: string): number {
@@ -35,7 +42,9 @@ const SET = 'a COCO file, or a folder of COCO, Pascal VOC or YOLO labels';
 
 // Each command is imported when it runs, so that none waits for the others' libraries to load.
 const program = new Command('banksman')
-  .description('Finds people without a hard hat or hi-vis vest on construction site cameras.')
+  .description(
+    'Finds people without a hard hat, hi-vis vest or workwear on construction site cameras.',
+  )
   .version(version)
   .configureOutput({
     outputError: (text, write) => write(`${text.trim().replaceAll('\n', ' ')}\n`),
@@ -76,7 +85,10 @@ program
   .description('find the violations in a recorded video')
   .argument('<video>')
   .option('--json', 'print the result as JSON')
-  .option('--require <items>', 'what the whole picture demands (default: helmet,vest)')
+  .option(
+    '--require <items>',
+    'what the whole picture demands, of helmet, vest, workwear and supervisor (default: helmet,vest)',
+  )
   .option('--zones <file>', 'zones and their rules, as JSON')
   .option('--mot <file>', 'write the tracks in MOTChallenge format')
   .option('--annotate <file>', 'write the analysed frames as a video, with boxes and verdicts')
@@ -99,7 +111,7 @@ program
 program
   .command('train')
   .description("fine-tune a model on a site's own pictures")
-  .addArgument(new Argument('<model>').choices(MODEL_NAMES))
+  .addArgument(new Argument('<network>').choices(Object.keys(MODEL_OF_NETWORK)))
   .argument('<set>', SET)
   .option('--output <file.onnx>', 'where to write the model (default: a new name in this folder)')
   .option('--steps <count>', 'how long to train (default: 3 a picture, from 300 to 3000)', count)
@@ -109,7 +121,11 @@ program
   .addOption(
     new Option('--size <size>', 'of the network').choices(['edge', 'paper']).default('edge'),
   )
-  .option('--without <idea>', 'eca, fusion, tall-anchors or deformable; may be repeated', repeated)
+  .option(
+    '--without <idea>',
+    "one of its paper's ideas, such as eca or se; may be repeated",
+    repeated,
+  )
   .addOption(
     new Option(
       '--rebuild',

@@ -6,6 +6,8 @@ import { Loaded } from './parts/states.tsx';
 import { callerQuery } from './server/queries.ts';
 import { Shell } from './shell/shell.tsx';
 import { SignIn } from './sign-in/sign-in.tsx';
+import { TeachPage } from './uniforms/teach-page.tsx';
+import { UniformsPage } from './uniforms/uniforms-page.tsx';
 import { ViolationsPage } from './violations/violations-page.tsx';
 
 export function App() {
@@ -18,6 +20,8 @@ export function App() {
               <Route path="/" component={LivePage} />
               <Route path="/violations" component={ViolationsPage} />
               <Route path="/cameras" component={CamerasPage} />
+              <Route path="/uniforms" component={UniformsPage} />
+              <Route path="/uniforms/:id" component={TeachPage} />
               <Redirect to="/" replace />
             </Switch>
           </Shell>

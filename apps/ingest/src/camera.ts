@@ -7,14 +7,14 @@ import {
   messageOf,
   type Size,
   type SourcedFrame,
-  wholePicture,
 } from '@banksman/domain';
 import { encodeJpeg } from '@banksman/pictures';
 import type { LivePictures } from '@banksman/queue';
 import { log, logFailure, type SecretBox } from '@banksman/service';
-import { Watch } from '@banksman/tracking';
+import { type Rules, Watch } from '@banksman/tracking';
 import { Connection } from './connection.ts';
 import type { Outbox } from './outbox.ts';
+import { Sampler } from './sampler.ts';
 
 /** Exposure and coverage are sent this often. A violation's opening or end is sent at once. */
 const OBSERVE_SECONDS = 5;
@@ -43,6 +43,7 @@ export class Camera {
   readonly #surroundings: Surroundings;
   readonly #watch: Watch;
   readonly #connection: Connection;
+  readonly #sampler = new Sampler();
   #newest: Arrival | undefined;
   #working: Promise<void> | undefined;
   #source: Size | undefined;
@@ -52,15 +53,24 @@ export class Camera {
   #observedAt = 0;
   #shownAt = 0;
 
-  constructor({ id, name, sealedUrl }: WatchedCamera, lease: number, surroundings: Surroundings) {
+  constructor(
+    { id, name, sealedUrl }: WatchedCamera,
+    rules: Rules,
+    lease: number,
+    surroundings: Surroundings,
+  ) {
     this.#id = id;
     this.#lease = lease;
     this.#surroundings = surroundings;
-    this.#watch = new Watch([wholePicture()], surroundings.analyse);
+    this.#watch = new Watch(rules, surroundings.analyse);
     this.#connection = new Connection(name, () => surroundings.secrets.open(sealedUrl), {
       onFrame: (frame) => this.#receive(frame),
       onLost: () => this.#interrupt(),
     });
+  }
+
+  follow(rules: Rules): void {
+    this.#watch.follow(rules);
   }
 
   /** Its state now, and its counts since the last call. */
@@ -108,6 +118,11 @@ export class Camera {
       this.#observedAt = arrival.time;
       await this.#observe(arrival.frame);
     }
+    if (analysed) {
+      await this.#sampler
+        .consider(arrival.frame, arrival.time, this.#watch)
+        .catch(logFailure('Could not take a crop'));
+    }
     if (analysed || Math.abs(arrival.time - this.#shownAt) >= STILL_PICTURE_SECONDS) {
       this.#shownAt = arrival.time;
       this.#show(arrival).catch(logFailure('Could not pass on a live picture'));
@@ -122,7 +137,7 @@ export class Camera {
   }
 
   async #observe(frame?: SourcedFrame): Promise<void> {
-    const entries = this.#watch.drain();
+    const entries = { ...this.#watch.drain(), crops: this.#sampler.drain() };
     if (!this.#source || Object.values(entries).every((rows) => rows.length === 0)) {
       return;
     }

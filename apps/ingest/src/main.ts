@@ -16,7 +16,7 @@ await runService('ingest', async (settings, parts) => {
   const outbox = parts.own(new Outbox(parts.own(await observations.producer(settings))));
   const live = new LivePictures(store);
   const roster = parts.own(new Roster(sql, { secrets, analyse, outbox, live }));
-  await listen(sql, 'camera_list', roster.invalidate, roster.invalidate);
+  await listen(sql, 'watching', roster.invalidate, roster.invalidate);
   parts.add(repeat('Could not reach the database', REPORT_SECONDS, () => roster.update()));
   parts.add(await beat(store, 'ingest'));
 });

@@ -1,7 +1,8 @@
-import { camerasToWatch, type Database, reportHealth, takeLease } from '@banksman/db';
+import { allLessons, camerasToWatch, type Database, reportHealth, takeLease } from '@banksman/db';
+import { uniformsNamedIn, zonesInForce } from '@banksman/domain';
 import { Camera, type Surroundings } from './camera.ts';
 
-/** Keeps one `Camera` running for each camera in the database, and reports how they fare. */
+/** Keeps one `Camera` running for each camera in the database, by its rules, and reports how they fare. */
 export class Roster {
   readonly #sql: Database;
   readonly #surroundings: Surroundings;
@@ -42,9 +43,18 @@ export class Roster {
         await camera.close();
       }
     }
-    for (const row of wanted.filter(({ id }) => !this.#cameras.has(id))) {
-      const lease = await takeLease(this.#sql, row.id);
-      this.#cameras.set(row.id, new Camera(row, lease, this.#surroundings));
+    const taught = [...(await allLessons(this.#sql))];
+    for (const row of wanted) {
+      const named = uniformsNamedIn(row.zones);
+      const lessons = new Map(taught.filter(([name]) => named.includes(name)));
+      const rules = { zones: zonesInForce(row.zones), lessons };
+      const running = this.#cameras.get(row.id);
+      if (running) {
+        running.follow(rules);
+      } else {
+        const lease = await takeLease(this.#sql, row.id);
+        this.#cameras.set(row.id, new Camera(row, rules, lease, this.#surroundings));
+      }
     }
   }
 }

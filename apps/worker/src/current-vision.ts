@@ -29,6 +29,10 @@ export class CurrentVision {
     return this.#vision.provider;
   }
 
+  get embedder(): string {
+    return this.#vision.embedder;
+  }
+
   readonly analyse: Analyse = (frame, question) => {
     const answer = this.#vision.analyse(frame, question);
     this.#running.add(answer);

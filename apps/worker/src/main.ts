@@ -8,5 +8,6 @@ await runService('worker', async (settings, parts) => {
   const vision = parts.own(await CurrentVision.load(models));
   const store = parts.own(openFrameStore(settings));
   parts.own(await serveInference(settings, store, vision.analyse));
-  parts.add(await beat(store, 'worker', vision.provider));
+  parts.add(await beat(store, 'embedder', () => vision.embedder));
+  parts.add(await beat(store, 'worker', () => vision.provider));
 });

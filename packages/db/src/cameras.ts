@@ -1,25 +1,35 @@
-import { type Camera, type NewCamera, type Page, parseCameraAddress } from '@banksman/domain';
+import {
+  type Camera,
+  type NewCamera,
+  type Page,
+  parseCameraAddress,
+  type Zone,
+} from '@banksman/domain';
 import type { SecretBox } from '@banksman/service';
 import { announce } from './changes.ts';
 import type { Database, Transaction } from './connection.ts';
 import { type Paging, pageOf, positionOf } from './paging.ts';
+import { lessonsFor } from './uniforms.ts';
 
 export interface DemoCamera extends NewCamera {
   demo: NonNullable<Camera['demo']>;
   source: string;
+  /** What it starts with. Later changes to them are kept. */
+  zones?: Zone[];
 }
 
 export interface WatchedCamera {
   id: string;
   name: string;
   sealedUrl: Buffer;
+  zones: Zone[];
 }
 
 type Row = Omit<Camera, 'createdAt'> & { createdAt: Date };
 
 function selectCameras(sql: Database) {
   return sql`
-    SELECT id, name, shown_url AS url, status, problem, demo, width, height, created_at
+    SELECT id, name, shown_url AS url, status, problem, demo, width, height, zones, created_at
     FROM cameras JOIN camera_health ON camera_id = id
     WHERE removed_at IS NULL`;
 }
@@ -46,14 +56,14 @@ export async function listCameras(sql: Database, { limit, cursor }: Paging): Pro
 async function insert(sql: Transaction, box: SecretBox, camera: NewCamera & Partial<DemoCamera>) {
   const { shown, secret } = parseCameraAddress(camera.url);
   const [row] = await sql<[{ id: string }]>`
-    INSERT INTO cameras (name, shown_url, sealed_url, demo, demo_source, created_at)
+    INSERT INTO cameras (name, shown_url, sealed_url, demo, demo_source, zones, created_at)
     VALUES (${camera.name}, ${shown}, ${box.seal(secret)}, ${camera.demo ?? null},
-      ${camera.source ?? null}, clock_timestamp())
+      ${camera.source ?? null}, ${sql.json(camera.zones ?? [])}, clock_timestamp())
     ON CONFLICT (demo_source) DO UPDATE
       SET shown_url = excluded.shown_url, sealed_url = excluded.sealed_url, removed_at = NULL
     RETURNING id`;
   await sql`INSERT INTO camera_health (camera_id) VALUES (${row.id}) ON CONFLICT DO NOTHING`;
-  await announce(sql, 'camera_list', row.id);
+  await announce(sql, 'watching', row.id);
   await announce(sql, 'camera', row.id);
   return row.id;
 }
@@ -78,14 +88,28 @@ export function removeCamera(database: Database, id: string): Promise<boolean> {
   return database.begin(async (sql) => {
     const { count } = await sql`
       UPDATE cameras SET removed_at = now(), sealed_url = '' WHERE id = ${id} AND removed_at IS NULL`;
-    await announce(sql, 'camera_list', id);
+    await announce(sql, 'watching', id);
+    await announce(sql, 'camera', id);
+    return count > 0;
+  });
+}
+
+/** False if there is no such camera. */
+export function setZones(database: Database, id: string, zones: Zone[]): Promise<boolean> {
+  return database.begin(async (sql) => {
+    await lessonsFor(sql, zones);
+    const { count } = await sql`
+      UPDATE cameras SET zones = ${sql.json(zones)} WHERE id = ${id} AND removed_at IS NULL`;
+    await announce(sql, 'watching', id);
     await announce(sql, 'camera', id);
     return count > 0;
   });
 }
 
 export async function camerasToWatch(sql: Database): Promise<WatchedCamera[]> {
-  return sql<WatchedCamera[]>`SELECT id, name, sealed_url FROM cameras WHERE removed_at IS NULL`;
+  return sql<
+    WatchedCamera[]
+  >`SELECT id, name, sealed_url, zones FROM cameras WHERE removed_at IS NULL`;
 }
 
 /** Returns the number that this watch's observations must bear. */

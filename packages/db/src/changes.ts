@@ -1,7 +1,7 @@
 import type { Database, Transaction } from './connection.ts';
 
-/** `camera` is any change to one; `camera_list` only its coming or going. */
-type Topic = 'violation' | 'camera' | 'camera_list';
+/** `camera` is any change to one; `watching` one to the cameras, zones or uniforms to watch with. */
+type Topic = 'violation' | 'camera' | 'watching';
 
 /** Tells listeners, once the transaction commits, that the row with this id has changed. */
 export async function announce(sql: Database | Transaction, topic: Topic, id: string) {

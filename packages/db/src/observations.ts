@@ -1,6 +1,7 @@
 import type { Breach, Observation } from '@banksman/domain';
 import { announce } from './changes.ts';
 import type { Database, Transaction } from './connection.ts';
+import { addCrop } from './crops.ts';
 
 /** Ingest reports an open violation every few seconds. Silent this long, its ingest has died. */
 const ABANDONED_SECONDS = 20;
@@ -25,6 +26,9 @@ export async function writeObservation(
     }
     for (const breach of observation.breaches) {
       await writeBreach(sql, observation, breach, breach.isNew ? snapshot : null);
+    }
+    for (const { track, box, jpeg } of observation.crops ?? []) {
+      await addCrop(sql, cameraId, `${lease}-${track}`, { box, jpeg: Buffer.from(jpeg, 'base64') });
     }
     for (const { minute, zone, item, verdict, seconds } of observation.exposure) {
       await sql`

@@ -38,6 +38,20 @@ export function shareInside(inner: Box, outer: Box): number {
   return shared && shared / areaOf(inner);
 }
 
+/** The smallest box that holds them all. */
+export function hullOf(boxes: Box[]): Box {
+  const left = Math.min(...boxes.map(([x]) => x));
+  const top = Math.min(...boxes.map(([, y]) => y));
+  const right = Math.max(...boxes.map(([x, , width]) => x + width));
+  const bottom = Math.max(...boxes.map(([, y, , height]) => y + height));
+  return scaleBox([left, top, right - left, bottom - top], 1);
+}
+
+/** A box near one box, moved to lie as near another of the same size. */
+export function carried([x, y, width, height]: Box, from: Box, to: Box): Box {
+  return [x - from[0] + to[0], y - from[1] + to[1], width, height];
+}
+
 function mapBox(box: Box, change: (value: number, index: 0 | 1 | 2 | 3) => number): Box {
   return [change(box[0], 0), change(box[1], 1), change(box[2], 2), change(box[3], 3)];
 }

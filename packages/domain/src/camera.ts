@@ -1,14 +1,9 @@
 import { z } from 'zod';
-
-export const MAX_CAMERA_NAME_LENGTH = 100;
+import { nameSchema } from './name.ts';
+import { zoneSchema } from './zone.ts';
 
 export const newCameraSchema = z.object({
-  name: z
-    .string()
-    .trim()
-    .min(1, 'give the camera a name')
-    .max(MAX_CAMERA_NAME_LENGTH)
-    .regex(/^\P{Cc}*$/u, 'a name cannot hold control characters'),
+  name: nameSchema('camera'),
   url: z.string().max(2000).describe('rtsp:// or rtsps://, with the user and password if any'),
 });
 export type NewCamera = z.infer<typeof newCameraSchema>;
@@ -22,6 +17,7 @@ export const cameraSchema = z.object({
   demo: z.enum(['simulated', 'recording']).nullable().describe('Set on cameras of `--demo`'),
   width: z.int().nullable(),
   height: z.int().nullable(),
+  zones: z.array(zoneSchema).describe('Without rules here, everyone needs a helmet and a vest'),
   createdAt: z.iso.datetime(),
 });
 export type Camera = z.infer<typeof cameraSchema>;

@@ -1,6 +1,6 @@
 import type { Camera } from './camera.ts';
+import type { CheckedPerson } from './demand.ts';
 import type { Size } from './frame.ts';
-import type { TrackedPerson } from './person.ts';
 import type { Violation } from './violation.ts';
 
 /** A camera's latest frame, and the people in it in the camera's pixels. */
@@ -8,7 +8,7 @@ export interface LivePicture<Bytes = Uint8Array> extends Size {
   cameraId: string;
   /** When the frame arrived, in epoch seconds. */
   time: number;
-  people: TrackedPerson[];
+  people: CheckedPerson[];
   jpeg: Bytes;
 }
 

@@ -1,10 +1,12 @@
-import { type Box, feetOf, type Point } from './box.ts';
+import type { Box } from './box.ts';
+import { type Demand, demandsOf, KIND_OF_DEMAND, type Terms, verdictOn } from './demand.ts';
 import type { Size } from './frame.ts';
 import { MinuteTally } from './minutes.ts';
 import type { Breach, Entries, ExposureKey } from './observation.ts';
-import type { JudgedItem, TrackedPerson } from './person.ts';
+import type { TrackedPerson } from './person.ts';
+import { Supervision } from './supervision.ts';
 import type { ViolationKind } from './violation.ts';
-import { type Zone, zoneHolds } from './zone.ts';
+import { areasOf, type Zone } from './zone.ts';
 
 /** A violation outlasts this long a break, so that walking behind a pillar does not end it. */
 const BRIDGE_SECONDS = 3;
@@ -20,12 +22,20 @@ interface Account extends Omit<Breach, 'minutes'> {
   changed: boolean;
 }
 
+interface Occupant {
+  person: TrackedPerson;
+  /** The start of the time that this frame stands for. */
+  from: number;
+}
+
 /**
  * Applies one camera's zones to its tracks, and keeps the books: one violation for each track and
  * rule, the exposure behind them, and the coverage.
  */
 export class Ledger {
-  readonly #zones: Zone[];
+  /** May be replaced at any time. What the new ones do not demand then ends. */
+  zones: Zone[];
+  readonly #supervisions = new Map<string, Supervision>();
   readonly #accounts = new Map<string, Account>();
   readonly #exposure = new MinuteTally<ExposureKey>();
   readonly #coverage = new MinuteTally();
@@ -34,7 +44,7 @@ export class Ledger {
   #alive = new Set<number>();
 
   constructor(zones: Zone[]) {
-    this.#zones = zones;
+    this.zones = zones;
   }
 
   /**
@@ -46,14 +56,27 @@ export class Ledger {
     const from = step > 0 && step <= MAX_STEP_SECONDS ? this.#time : time;
     const before = this.#openAccounts();
     this.#coverage.add({}, from, time);
-    for (const person of people) {
-      const [x, y] = feetOf(person.box);
-      const feet: Point = [x / source.width, y / source.height];
-      this.#apply(person, feet, this.#inView.has(person.track) ? from : time, time);
-    }
     this.#time = time;
+    const placed = people.map((person) => ({
+      person,
+      from: this.#inView.has(person.track) ? from : time,
+      zones: areasOf(person.box, this.zones, source),
+    }));
+    for (const zone of this.zones) {
+      const occupants = placed.filter(({ zones }) => zones.includes(zone));
+      for (const [demand, terms] of demandsOf(zone)) {
+        if (demand === 'supervisor') {
+          this.#applyToAll(occupants, zone.name, terms);
+          continue;
+        }
+        for (const occupant of occupants) {
+          this.#applyToOne(occupant, zone.name, demand, terms);
+        }
+      }
+    }
     this.#inView = new Set(people.map((person) => person.track));
-    this.#alive = new Set(alive);
+    const leads = [...this.#supervisions.values()].flatMap(({ lead }) => lead ?? []);
+    this.#alive = new Set([...alive, ...leads]);
     this.#end((account) => Math.abs(time - account.last) > BRIDGE_SECONDS);
     return this.#openAccounts() !== before;
   }
@@ -62,6 +85,7 @@ export class Ledger {
   interrupt(): void {
     this.#end(() => true);
     this.#inView.clear();
+    this.#supervisions.clear();
     this.#time = Number.NEGATIVE_INFINITY;
   }
 
@@ -88,47 +112,65 @@ export class Ledger {
     return open.map(([key]) => key).join();
   }
 
-  #apply(person: TrackedPerson, feet: Point, from: number, time: number): void {
-    const zones = this.#zones.filter((zone) => zoneHolds(zone, feet));
-    if (zones.some((zone) => zone.ignore)) {
-      return;
+  #applyToOne({ person, from }: Occupant, zone: string, demand: Demand, terms: Terms): void {
+    const verdict = verdictOn(person, demand, terms);
+    const name = { track: person.track, zone, kind: KIND_OF_DEMAND[demand] };
+    if (demand !== 'no_entry') {
+      this.#exposure.add({ zone, item: demand, verdict }, from, this.#time);
     }
-    for (const { name: zone, rules } of zones) {
-      for (const [demand, grace] of demandsOf(rules)) {
-        if (demand === 'no_entry') {
-          this.#breach(
-            { track: person.track, zone, kind: 'intrusion' },
-            person.box,
-            grace,
-            from,
-            time,
-          );
-          continue;
-        }
-        const verdict = person.verdicts[demand];
-        this.#exposure.add({ zone, item: demand, verdict }, from, time);
-        const name = { track: person.track, zone, kind: `no_${demand}` as const };
-        if (verdict === 'missing') {
-          this.#breach(name, person.box, grace, from, time);
-        } else if (verdict === 'worn' && !this.#accounts.get(keyOf(name))?.raised) {
-          this.#accounts.delete(keyOf(name));
-        }
-      }
+    if (verdict === 'missing') {
+      this.#breach(name, person.box, terms.graceSeconds, from);
+    } else if (verdict === 'worn' && !this.#accounts.get(keyOf(name))?.raised) {
+      this.#accounts.delete(keyOf(name));
     }
   }
 
-  #breach(name: BreachName, box: Box, grace: number, from: number, time: number): void {
+  #applyToAll(occupants: Occupant[], zone: string, terms: Terms): void {
+    const supervision = this.#supervisions.get(zone) ?? new Supervision();
+    this.#supervisions.set(zone, supervision);
+    const present = occupants.map(({ person }) => ({
+      ...person,
+      verdict: verdictOn(person, 'supervisor', terms),
+    }));
+    const { verdict, finished, box } = supervision.check(present, this.#time, BRIDGE_SECONDS);
+    const nameOf = (track: number) => ({ track, zone, kind: KIND_OF_DEMAND.supervisor });
+    for (const { from } of occupants) {
+      this.#exposure.add({ zone, item: 'supervisor', verdict }, from, this.#time);
+    }
+    if (finished !== undefined) {
+      this.#restartGrace(keyOf(nameOf(finished)));
+    }
+    if (verdict === 'missing' && supervision.lead !== undefined) {
+      const from = Math.min(...occupants.map((one) => one.from));
+      this.#breach(nameOf(supervision.lead), box, terms.graceSeconds, from);
+    }
+  }
+
+  #restartGrace(key: string): void {
+    const account = this.#accounts.get(key);
+    if (account?.raised) {
+      account.seconds = 0;
+    } else {
+      this.#accounts.delete(key);
+    }
+  }
+
+  #breach(name: BreachName, box: Box, grace: number, from: number): void {
     const account = this.#accounts.get(keyOf(name)) ?? newAccount(name, box, from);
     this.#accounts.set(keyOf(name), account);
     // The step that led up to the first sign of a breach does not count toward its grace time.
     if (account.changed || account.raised) {
-      account.seconds += time - from;
+      account.seconds += this.#time - from;
     }
-    account.minutes.add({}, from, time);
-    account.last = Math.max(account.last, time);
+    const isDue = account.seconds + ROUNDING_SECONDS >= grace;
+    if (account.raised && !isDue) {
+      return;
+    }
+    account.minutes.add({}, from, this.#time);
+    account.last = Math.max(account.last, this.#time);
     account.ended = false;
     account.changed = true;
-    if (!account.raised && account.seconds + ROUNDING_SECONDS >= grace) {
+    if (!account.raised && isDue) {
       account.raised = true;
       account.isNew = true;
       account.box = box;
@@ -162,15 +204,4 @@ function keyOf({ track, zone, kind }: BreachName): string {
 function newAccount(name: BreachName, box: Box, start: number): Account {
   const flags = { ended: false, isNew: false, raised: false, changed: false };
   return { ...name, ...flags, box, start, last: start, seconds: 0, minutes: new MinuteTally() };
-}
-
-/** Each thing that a zone's rules demand, once, with the shortest grace time given for it. */
-function demandsOf(rules: Zone['rules']): Map<JudgedItem | 'no_entry', number> {
-  const demands = new Map<JudgedItem | 'no_entry', number>();
-  for (const rule of rules) {
-    for (const demand of rule.type === 'wear' ? rule.items : [rule.type]) {
-      demands.set(demand, Math.min(rule.graceSeconds, demands.get(demand) ?? Infinity));
-    }
-  }
-  return demands;
 }

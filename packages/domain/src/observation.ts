@@ -1,7 +1,9 @@
 import type { Box } from './box.ts';
+import type { Demand } from './demand.ts';
 import type { Size } from './frame.ts';
+import type { Verdict } from './item.ts';
 import type { MinuteSeconds } from './minutes.ts';
-import type { JudgedItem, Verdict } from './person.ts';
+import type { Crop } from './uniform.ts';
 import type { ViolationKind } from './violation.ts';
 
 /** Where one track's breaking of one rule stands. Times are seconds on the caller's clock. */
@@ -13,7 +15,7 @@ export interface Breach {
   /** When it was last seen to hold. */
   last: number;
   ended: boolean;
-  /** The person when it became a violation, in the source's pixels. */
+  /** The person, or all the unsupervised, when it became a violation, in the source's pixels. */
   box: Box;
   /** Whether it became a violation since the last entries. */
   isNew: boolean;
@@ -23,7 +25,7 @@ export interface Breach {
 
 export interface ExposureKey {
   zone: string;
-  item: JudgedItem;
+  item: Exclude<Demand, 'no_entry'>;
   verdict: Verdict;
 }
 
@@ -42,4 +44,6 @@ export interface Observation extends Entries {
   source: Size;
   /** A base64 JPEG of the frame in which the new breaches became violations. */
   snapshot?: string;
+  /** People to teach a uniform with, as base64 JPEGs. */
+  crops?: (Crop<string> & { track: number })[];
 }

@@ -1,11 +1,5 @@
 import type { Box } from './box.ts';
-
-/** The items that the installed models can judge. */
-export const JUDGED_ITEMS = ['helmet', 'vest'] as const;
-export type JudgedItem = (typeof JUDGED_ITEMS)[number];
-
-export type Verdict = 'worn' | 'missing' | 'unknown';
-export type Verdicts = Record<JudgedItem, Verdict>;
+import type { Chances, Item, Verdict, Verdicts } from './item.ts';
 
 /** From this score, a box is reported as a person and may start a track. */
 export const PERSON_SCORE = 0.35;
@@ -16,38 +10,29 @@ export const FAINT_PERSON_SCORE = 0.2;
 
 /** In pixels. Below it a head is a few pixels wide, and verdicts stop being reliable. */
 export const MIN_JUDGED_HEIGHT = 48;
+/** In pixels. Below it an armband is lost among the colours of its sleeve. */
+export const MIN_ARMBAND_HEIGHT = 96;
 
 export function isTooSmall(person: Box): boolean {
   return person[3] < MIN_JUDGED_HEIGHT;
 }
 
-/** Calibrated probabilities for one item. What is left of 1 is the chance that it cannot be seen. */
-export interface Chances {
-  worn: number;
-  missing: number;
+/** What someone's clothes look like. Only embeddings by one `embedder` can be compared. */
+export interface Garment {
+  /** Names the workwear model's weights. */
+  embedder: string;
+  embedding: number[];
 }
 
-/**
- * The chance from which a verdict is given. `missing` is set to flag about 1% of helmets and 2% of
- * vests. `worn` is set above what most hats and bright shirts reach.
- */
-const CONFIDENCE: Record<JudgedItem, Chances> = {
-  helmet: { worn: 0.85, missing: 0.75 },
-  vest: { worn: 0.8, missing: 0.5 },
-};
-
-export function verdictOf(item: JudgedItem, { worn, missing }: Chances): Verdict {
-  if (worn >= CONFIDENCE[item].worn) {
-    return 'worn';
-  }
-  return missing >= CONFIDENCE[item].missing ? 'missing' : 'unknown';
-}
-
-/** One person in one frame. Without chances if they were not judged in it. */
+/** One person in one frame, with the chances of the items that were judged in it. */
 export interface Sighting {
   box: Box;
   score: number;
-  chances?: Record<JudgedItem, Chances>;
+  chances?: Partial<Record<Item, Chances>>;
+  /** Given with the chances of the gear. */
+  head?: Box;
+  /** Given with the chances of the clothes, if they can be seen. */
+  garment?: Garment;
 }
 
 /** One person as followed across frames, with the verdicts voted so far. */
@@ -56,40 +41,6 @@ export interface TrackedPerson {
   box: Box;
   score: number;
   verdicts: Verdicts;
+  /** Whether they wear each taught uniform, by its name. */
+  uniforms: Record<string, Verdict>;
 }
-
-export function byItem<Value>(
-  make: (item: JudgedItem, index: number) => Value,
-): Record<JudgedItem, Value> {
-  return { helmet: make('helmet', 0), vest: make('vest', 1) };
-}
-
-export function itemsWith(verdicts: Verdicts, verdict: Verdict): JudgedItem[] {
-  return JUDGED_ITEMS.filter((item) => verdicts[item] === verdict);
-}
-
-/** A person's verdicts in one verdict and a few words, for drawing beside their box. */
-export function summarise({ box, verdicts }: Pick<TrackedPerson, 'box' | 'verdicts'>): {
-  verdict: Verdict;
-  label: string;
-} {
-  const missing = itemsWith(verdicts, 'missing');
-  if (missing.length > 0) {
-    return { verdict: 'missing', label: `No ${missing.join(', no ')}` };
-  }
-  const unknown = itemsWith(verdicts, 'unknown');
-  if (unknown.length === JUDGED_ITEMS.length) {
-    return { verdict: 'unknown', label: isTooSmall(box) ? 'Too far' : 'Unknown' };
-  }
-  if (unknown.length > 0) {
-    return { verdict: 'unknown', label: `Unknown ${unknown.join(', ')}` };
-  }
-  return { verdict: 'worn', label: 'OK' };
-}
-
-/** Each is light enough to carry black text. */
-export const VERDICT_COLOURS: Record<Verdict, string> = {
-  worn: '#4ade80',
-  missing: '#ff6b5e',
-  unknown: '#cbd5e1',
-};

@@ -1,7 +1,7 @@
 import type { Box } from './box.ts';
 import type { Frame } from './frame.ts';
 
-/** Of a person's longer side. It holds all that the gear network looks at. */
+/** Of a person's longer side. It holds all that the gear and workwear networks look at. */
 const MARGIN = 0.15;
 
 /**

@@ -28,7 +28,9 @@ export const violationSchema = z.object({
   track: z.int().describe('Counts from 1 each time that Banksman starts to watch the camera'),
   startedAt: z.iso.datetime(),
   endedAt: z.iso.datetime().nullable(),
-  box: boxSchema.describe("The person in the snapshot: x, y, width, height in the camera's pixels"),
+  box: boxSchema.describe(
+    "The person, or all the unsupervised, in the snapshot: x, y, width, height in the camera's pixels",
+  ),
   width: z.int().describe("Of the camera's picture"),
   height: z.int(),
   snapshotUrl: z.string().nullable(),

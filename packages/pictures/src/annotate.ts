@@ -1,18 +1,18 @@
 import {
   type Box,
+  type Checks,
   type Frame,
   longSide,
   scaleBox,
   summarise,
   VERDICT_COLOURS,
-  type Verdicts,
 } from '@banksman/domain';
 import { shrink, toFrame, toSharp } from './codec.ts';
 
 export interface Marked {
   /** In the frame's pixels. */
   box: Box;
-  verdicts: Verdicts;
+  checks: Checks;
   track?: number;
 }
 

@@ -35,12 +35,16 @@ export async function shrink(frame: Frame, maxSide: number): Promise<Frame> {
   return longSide(frame) > maxSide ? toFrame(fitWithin(toSharp(frame), maxSide)) : frame;
 }
 
-async function withPicture<Result>(path: string, use: (picture: Sharp) => Promise<Result>) {
+/** A file's path, or its bytes. */
+type Source = string | Uint8Array;
+
+async function withPicture<Result>(source: Source, use: (picture: Sharp) => Promise<Result>) {
   try {
     const limitInputPixels = MAX_MEGAPIXELS * 1e6;
-    return await use(sharp(path, { autoOrient: true, failOn: 'truncated', limitInputPixels }));
+    return await use(sharp(source, { autoOrient: true, failOn: 'truncated', limitInputPixels }));
   } catch (error) {
-    throw new UserError(`${path} ${whyUnreadable(messageOf(error))}.`);
+    const name = typeof source === 'string' ? source : 'The file';
+    throw new UserError(`${name} ${whyUnreadable(messageOf(error))}.`);
   }
 }
 
@@ -50,8 +54,8 @@ export function pictureSize(path: string): Promise<Size> {
 }
 
 /** Reads a picture upright, and shrinks it if a side is longer than `maxSide`. */
-export function readPicture(path: string, maxSide: number): Promise<SourcedFrame> {
-  return withPicture(path, async (picture) => {
+export function readPicture(file: Source, maxSide: number): Promise<SourcedFrame> {
+  return withPicture(file, async (picture) => {
     const { autoOrient: source } = await picture.metadata();
     const opaque = picture.flatten({ background: 'white' });
     return { ...(await toFrame(fitWithin(opaque, maxSide))), source };

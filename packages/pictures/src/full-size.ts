@@ -1,5 +1,6 @@
 import {
   type Analyse,
+  carried,
   inGroups,
   longSide,
   MAX_SEARCH_SIDE,
@@ -18,7 +19,7 @@ const PEOPLE_PER_STRIP = 24;
  */
 export function atFullSize(analyse: Analyse): Analyse {
   return async (frame, question) => {
-    if (longSide(frame) <= MAX_SEARCH_SIDE || 'judge' in question) {
+    if (longSide(frame) <= MAX_SEARCH_SIDE || !('searchSide' in question)) {
       return analyse(frame, question);
     }
     const small = await shrink(frame, MAX_SEARCH_SIDE);
@@ -27,17 +28,23 @@ export function atFullSize(analyse: Analyse): Analyse {
     const people = (await analyse(small, { ...question, settled })).map((person) => ({
       ...person,
       box: scaleBox(person.box, growth),
+      head: person.head && scaleBox(person.head, growth),
     }));
     const far = people.filter(({ box, chances }) => chances && box[3] < AMPLE_HEIGHT * growth);
-    for (const group of inGroups(far, PEOPLE_PER_STRIP)) {
+    const groups = [false, true].flatMap((clothes) => {
+      const alike = far.filter(({ chances }) => Boolean(chances?.workwear) === clothes);
+      return inGroups(alike, PEOPLE_PER_STRIP).map((group) => ({ clothes, group }));
+    });
+    for (const { clothes, group } of groups) {
       const { strip, boxes } = stripOf(
         frame,
         group.map(({ box }) => box),
       );
       const judge = boxes.map((box, index) => ({ box, score: group[index]?.score ?? 0 }));
-      const judged = await analyse(strip, { judge });
+      const judged = await analyse(strip, { judge, clothes });
       for (const [index, person] of group.entries()) {
-        person.chances = judged[index]?.chances;
+        const { box, chances, head, garment } = judged[index] ?? person;
+        Object.assign(person, { chances, garment, head: head && carried(head, box, person.box) });
       }
     }
     return people;

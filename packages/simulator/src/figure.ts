@@ -6,6 +6,9 @@ export interface Outfit {
   vest: string | null;
   shirt: string;
   trousers: string;
+  /** Whether shirt and trousers are one suit of workwear, banded at the cuffs. */
+  overalls: boolean;
+  armband: boolean;
   skin: string;
   hair: string;
 }
@@ -16,6 +19,8 @@ export const HEAD_BOX: Box = [-7.5, 0, 17, 16];
 export const CHEST_BOX: Box = [-12, 17, 24, 34];
 
 const STRIDE_RADIANS = 0.36;
+const NEAR_SHOULDER: Point = [-10.5, 22];
+const ARMBAND = { along: 7, length: 6.5, width: 7.2, colour: '#d8201f' };
 
 function reach([x, y]: Point, angle: number, length: number): Point {
   return [x + Math.sin(angle) * length, y + Math.cos(angle) * length];
@@ -28,10 +33,25 @@ function limb(points: Point[], colour: string, width: number): string {
       transform="translate(${-width / 4})"/>`;
 }
 
+/** A ring of cloth around a limb that starts at a point. */
+function band(from: Point, angle: number, { along, length, width, colour } = ARMBAND): string {
+  const ends = [along - length / 2, along + length / 2].map((far) => reach(from, angle, far));
+  return `<g stroke-linecap="butt">${limb(ends, colour, width)}</g>`;
+}
+
+function cuff({ overalls }: Outfit, from: Point, angle: number, width: number): string {
+  return overalls ? band(from, angle, { along: 8, length: 2.6, width, colour: '#e4e8ea' }) : '';
+}
+
+function swingAt(phase: number): number {
+  return Math.sin(phase) * STRIDE_RADIANS;
+}
+
 function leg(outfit: Outfit, x: number, phase: number): string {
-  const swing = Math.sin(phase) * STRIDE_RADIANS;
+  const swing = swingAt(phase);
   const knee = reach([x, 52], swing, 22);
-  const ankle = reach(knee, swing - Math.max(0, Math.cos(phase)) * 0.55, 22);
+  const shin = swing - Math.max(0, Math.cos(phase)) * 0.55;
+  const ankle = reach(knee, shin, 22);
   const boot: Point[] = [
     [ankle[0] - 1, ankle[1] + 1.5],
     [ankle[0] + 5.5, ankle[1] + 2],
@@ -39,17 +59,18 @@ function leg(outfit: Outfit, x: number, phase: number): string {
   return (
     limb([[x, 52], knee], outfit.trousers, 10) +
     limb([knee, ankle], outfit.trousers, 7.8) +
+    cuff(outfit, knee, shin, 7.8) +
     limb(boot, '#2b2118', 4.8)
   );
 }
 
 function arm(outfit: Outfit, x: number, phase: number): string {
-  const swing = Math.sin(phase) * STRIDE_RADIANS;
+  const swing = swingAt(phase);
   const elbow = reach([x, 22], swing, 15);
   const wrist = reach(elbow, swing + 0.35, 13);
   const [handX, handY] = reach(wrist, swing + 0.35, 3);
   return `<circle cx="${handX}" cy="${handY}" r="2.7" fill="${outfit.skin}"/>
-    ${limb([[x, 22], elbow, wrist], outfit.shirt, 6.2)}`;
+    ${limb([[x, 22], elbow, wrist], outfit.shirt, 6.2)}${cuff(outfit, elbow, swing + 0.35, 6.2)}`;
 }
 
 function chest({ shirt, vest }: Outfit): string {
@@ -84,8 +105,15 @@ export function drawFigure(outfit: Outfit, stride: number): string {
     <ellipse cx="-2" cy="99.5" rx="19" ry="3.4" opacity=".22"/>
     <g stroke-linecap="round" stroke-linejoin="round">
       ${arm(outfit, 10, phase)}${leg(outfit, 3.5, phase + Math.PI)}${leg(outfit, -3.5, phase)}
-      ${head(outfit)}${chest(outfit)}${arm(outfit, -10.5, phase + Math.PI)}
+      ${head(outfit)}${chest(outfit)}${arm(outfit, NEAR_SHOULDER[0], phase + Math.PI)}
+      ${outfit.armband ? band(NEAR_SHOULDER, swingAt(phase + Math.PI)) : ''}
     </g>`;
+}
+
+/** The box around the armband of a figure who faces right, in units. */
+export function armbandBox(stride: number): Box {
+  const [x, y] = reach(NEAR_SHOULDER, -swingAt(stride * 2 * Math.PI), ARMBAND.along);
+  return [x - ARMBAND.width / 2, y - ARMBAND.width / 2, ARMBAND.width, ARMBAND.width];
 }
 
 /** The box around a figure, in units. */

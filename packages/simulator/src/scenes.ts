@@ -1,4 +1,4 @@
-import { JUDGED_ITEMS, type ViolationKind } from '@banksman/domain';
+import { GEAR, type ViolationKind, wholePicture, type Zone } from '@banksman/domain';
 import { SCENE_SIZE } from './backdrop.ts';
 import type { Outfit } from './figure.ts';
 
@@ -18,6 +18,8 @@ export interface Scene {
   seed: number;
   seconds: number;
   walkers: Walker[];
+  /** The rules of its demo camera, if not the usual helmet and vest. */
+  zones?: Zone[];
 }
 
 const HEIGHTS_PER_SECOND = 0.7;
@@ -54,7 +56,7 @@ export interface Answer {
 /** What one run through the scene should raise when helmet and vest are demanded. */
 export function rightAnswer({ walkers }: Scene): Answer {
   const violations = walkers.flatMap((walker) =>
-    JUDGED_ITEMS.filter((item) => !walker.outfit[item]).map((item) => ({
+    GEAR.filter((item) => !walker.outfit[item]).map((item) => ({
       kind: `no_${item}` as const,
       start: walker.enters,
       end: leavesAt(walker),
@@ -68,6 +70,7 @@ export const PALETTE = {
   vest: ['#ff6a13', '#d4f01e'],
   shirt: ['#2d3e5c', '#5c6168', '#6b3434', '#3f5a48', '#26282c', '#8fa6bd'],
   trousers: ['#27344d', '#33363b', '#5d5442'],
+  overalls: ['#1f55b5', '#1b2f63', '#1e7a5a'],
   skin: ['#e3b494', '#b9805a', '#7d5238'],
   hair: ['#1f1915', '#4d3421', '#2e2b2b'],
 } as const;
@@ -81,10 +84,40 @@ function worker(nth: number, ...without: ('helmet' | 'vest')[]): Outfit {
     vest: without.includes('vest') ? null : colour(PALETTE.vest),
     shirt: colour(PALETTE.shirt),
     trousers: colour(PALETTE.trousers),
+    overalls: false,
+    armband: false,
     skin: colour(PALETTE.skin),
     hair: colour(PALETTE.hair),
   };
 }
+
+function inOveralls(nth: number, armband = false): Outfit {
+  const [colour] = PALETTE.overalls;
+  return { ...worker(nth), shirt: colour, trousers: colour, overalls: true, armband };
+}
+
+/** A supervised worker, a supervised visitor in street clothes, and then two workers alone. */
+export const SUBSTATION: Scene = {
+  name: 'Substation',
+  seed: 21,
+  seconds: 40,
+  walkers: [
+    { outfit: inOveralls(1, true), enters: 1, lane: 380, facing: 1 },
+    { outfit: inOveralls(0), enters: 2.5, lane: 470, facing: 1 },
+    { outfit: inOveralls(5, true), enters: 12, lane: 370, facing: -1 },
+    { outfit: worker(2), enters: 13.5, lane: 460, facing: -1 },
+    { outfit: inOveralls(4), enters: 25, lane: 350, facing: 1 },
+    { outfit: inOveralls(3), enters: 27, lane: 450, facing: 1 },
+  ],
+  zones: [
+    {
+      ...wholePicture(),
+      rules: wholePicture(['helmet', 'vest', 'workwear', 'supervisor']).rules.map((rule) =>
+        rule.type === 'supervisor' ? { ...rule, graceSeconds: 4 } : rule,
+      ),
+    },
+  ],
+};
 
 export const MAIN_GATE: Scene = {
   name: 'Main gate',
@@ -121,4 +154,5 @@ export const SCENES: Scene[] = [
       { outfit: worker(10), enters: 13, lane: 360, facing: -1 },
     ],
   },
+  SUBSTATION,
 ];

@@ -1,17 +1,16 @@
 import {
   type Box,
-  byItem,
+  carried,
   centreOf,
   distance,
-  JUDGED_ITEMS,
+  type Lessons,
   PERSON_SCORE,
   type Point,
   type Sighting,
   SURE_PERSON_SCORE,
-  type Verdicts,
 } from '@banksman/domain';
+import { Attire } from './attire.ts';
 import { blendClothing, type Clothing } from './clothing.ts';
-import { Vote } from './vote.ts';
 
 const CONFIRMING_SIGHTINGS = 3;
 /** What moves needs this score. A car from above can reach it once, but not again and again. */
@@ -29,9 +28,11 @@ const CLOTHING_SIGHTINGS = 10;
 
 export interface Candidate extends Sighting {
   clothing: Clothing;
+  /** The uniforms to look for on them. */
+  lessons: Lessons;
 }
 
-/** One person across frames: where they are heading, and the vote on their gear. */
+/** One person across frames: where they are heading, and the vote on what they wear. */
 export class Track {
   /** Given once the track is confirmed as a person. */
   number: number | undefined;
@@ -40,14 +41,16 @@ export class Track {
   lastSeen: number;
   lastClear: number;
   clothing: Clothing;
+  /** Where it was when last judged, moved along with the box. */
+  head: Box | undefined;
+  readonly attire = new Attire();
   readonly #firstSeen: number;
   readonly #origin: Point;
-  readonly #votes = byItem((item) => new Vote(item));
   #velocity: Point | undefined;
   #clearSightings = 0;
   /** Falling, and no more than are needed to confirm. */
   #bestScores: number[] = [];
-  #lastJudged = Number.NEGATIVE_INFINITY;
+  lastJudged = Number.NEGATIVE_INFINITY;
 
   constructor(sighting: Candidate, time: number) {
     this.box = sighting.box;
@@ -59,12 +62,14 @@ export class Track {
     this.update(sighting, time);
   }
 
-  update({ box, score, chances, clothing }: Candidate, time: number): void {
+  update(sighting: Candidate, time: number): void {
+    const { box, score, chances, clothing } = sighting;
     const elapsed = time - this.lastSeen;
     if (elapsed > 0) {
       // Frames can arrive in a burst; their times then say nothing about speed.
       this.#learnVelocity(box, Math.max(elapsed, 0.1));
     }
+    this.head = sighting.head ?? (this.head && carried(this.head, this.box, box));
     this.box = box;
     this.score = score;
     this.lastSeen = time;
@@ -80,10 +85,8 @@ export class Track {
     }
     // A faint sighting is not judged. It abstains, so that no verdict outlives its evidence.
     if (chances || !isClear) {
-      this.#lastJudged = time;
-      for (const item of JUDGED_ITEMS) {
-        this.#votes[item].cast(chances?.[item]);
-      }
+      this.lastJudged = time;
+      this.attire.cast(sighting, sighting.lessons, time);
     }
   }
 
@@ -105,13 +108,8 @@ export class Track {
     return (this.#bestScores[CONFIRMING_SIGHTINGS - 1] ?? 0) >= needed;
   }
 
-  get verdicts(): Verdicts {
-    return byItem((item) => this.#votes[item].verdict);
-  }
-
   needsJudging(time: number): boolean {
-    const settled = JUDGED_ITEMS.every((item) => this.#votes[item].settled);
-    return !settled || Math.abs(time - this.#lastJudged) >= REJUDGE_SECONDS;
+    return !this.attire.settled || Math.abs(time - this.lastJudged) >= REJUDGE_SECONDS;
   }
 
   #learnVelocity(box: Box, elapsed: number): void {

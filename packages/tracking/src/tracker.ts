@@ -2,6 +2,7 @@ import {
   centreOf,
   distance,
   type Frame,
+  type Lessons,
   overlap,
   PERSON_SCORE,
   type Sighting,
@@ -69,7 +70,7 @@ export class Tracker {
   #time = Number.NaN;
 
   /** Takes one frame's sightings, and returns the tracks seen in it. */
-  update(sightings: Sighting[], frame: Frame, time: number): Track[] {
+  update(sightings: Sighting[], frame: Frame, time: number, lessons: Lessons): Track[] {
     this.tracks = this.tracks.filter((track) => this.#mayReturn(track, frame, time));
     const seen = new Set<Track>();
     const match = (tracks: Track[], offered: Candidate[], cost: Cost) => {
@@ -83,7 +84,11 @@ export class Tracker {
     };
     const confirmed = this.tracks.filter((track) => track.number);
     const unconfirmed = this.tracks.filter((track) => !track.number);
-    const candidates = sightings.map((one) => ({ ...one, clothing: clothingOf(frame, one.box) }));
+    const candidates = sightings.map((one) => ({
+      ...one,
+      lessons,
+      clothing: clothingOf(frame, one.box),
+    }));
     const clear = candidates.filter(({ score }) => score >= PERSON_SCORE);
     const faint = candidates.filter(({ score }) => score < PERSON_SCORE);
 

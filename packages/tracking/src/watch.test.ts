@@ -25,13 +25,16 @@ function paint(people, index) {
 async function play(seconds, script) {
   let people = [];
   const counts = { analysed: 0, judged: 0 };
-  const watch = new Watch([wholePicture()], async (_, { settled }) => {
-    counts.analysed += 1;
-    counts.judged += people.length - settled.length;
-    return people.map(({ box, score, chances }) =>
-      settled.length === people.length ? { box, score } : { box, score, chances },
-    );
-  });
+  const watch = new Watch(
+    { zones: [wholePicture()], lessons: new Map() },
+    async (_, { settled }) => {
+      counts.analysed += 1;
+      counts.judged += people.length - settled.length;
+      return people.map(({ box, score, chances }) =>
+        settled.length === people.length ? { box, score } : { box, score, chances },
+      );
+    },
+  );
   for (let index = 0; index <= seconds * 5; index++) {
     people = script(index / 5, index);
     await watch.step(paint(people, index), index / 5);

@@ -1,11 +1,18 @@
 import {
   type Analyse,
+  areasOf,
+  asksForClothes,
+  type Box,
+  type CheckedPerson,
+  checksOf,
   type Entries,
   Ledger,
+  type Lessons,
+  type Sighting,
   type SourcedFrame,
+  SURE_PERSON_SCORE,
   scaleBox,
   sourceScale,
-  type TrackedPerson,
   type Zone,
 } from '@banksman/domain';
 import { MotionGate } from './motion-gate.ts';
@@ -14,6 +21,12 @@ import { Tracker } from './tracker.ts';
 
 /** However still the picture, it is analysed this often, so that someone standing is kept. */
 const RESCAN_SECONDS = { withPeople: 1, empty: 5 };
+
+export interface Rules {
+  zones: Zone[];
+  /** Of the uniforms that the zones name. */
+  lessons: Lessons;
+}
 
 export interface Step {
   /** False if the motion gate held the frame back. */
@@ -28,17 +41,39 @@ export interface Step {
  */
 export class Watch {
   /** Who is in view, in the source's pixels. */
-  people: TrackedPerson[] = [];
+  people: CheckedPerson[] = [];
   readonly #analyse: Analyse;
   readonly #gate = new MotionGate();
   readonly #scale = new SearchScale();
   readonly #tracker = new Tracker();
   readonly #ledger: Ledger;
+  #lessons: Lessons;
   #lastAnalysed = Number.NEGATIVE_INFINITY;
 
-  constructor(zones: Zone[], analyse: Analyse) {
+  constructor({ zones, lessons }: Rules, analyse: Analyse) {
     this.#ledger = new Ledger(zones);
+    this.#lessons = lessons;
     this.#analyse = analyse;
+  }
+
+  /** Takes effect at once, and keeps the tracks. */
+  follow({ zones, lessons }: Rules): void {
+    this.#ledger.zones = zones;
+    this.#lessons = lessons;
+  }
+
+  /**
+   * The people of the last analysed frame whose clothes were plain to see, and everyone in it.
+   * Boxes are in that frame's pixels.
+   */
+  get inPlainView(): { people: { track: number; box: Box }[]; everyone: Sighting[] } {
+    const seen = this.#tracker.tracks.filter((track) => track.lastSeen === this.#lastAnalysed);
+    const people = seen.flatMap(({ number, box, score, lastJudged, attire }) => {
+      const isSure = lastJudged === this.#lastAnalysed && score >= SURE_PERSON_SCORE;
+      const isPlain = isSure && attire.verdicts.verdicts.vest !== 'unknown';
+      return number && isPlain ? { track: number, box } : [];
+    });
+    return { people, everyone: seen };
   }
 
   get trackCount(): number {
@@ -84,11 +119,18 @@ export class Watch {
     // If the analysis fails, the next frame is due whether or not anything moves.
     this.#lastAnalysed = Number.NEGATIVE_INFINITY;
     const searchSide = this.#scale.sideFor(frame, this.#tracker.tracks, time);
-    const sightings = await this.#analyse(frame, { searchSide, settled });
-    const seen = this.#tracker.update(sightings, frame, time);
+    const { zones } = this.#ledger;
+    const clothesIn = zones
+      .filter((zone) => zone.ignore || asksForClothes(zone))
+      .map(({ polygon, ignore }) => ({ polygon, ignore }));
+    const sightings = await this.#analyse(frame, { searchSide, settled, clothesIn });
+    const seen = this.#tracker.update(sightings, frame, time, this.#lessons);
     this.#lastAnalysed = time;
-    this.people = seen.flatMap(({ number, box, score, verdicts }) =>
-      number ? [{ track: number, box: scaleBox(box, sourceScale(frame)), score, verdicts }] : [],
-    );
+    this.people = seen.flatMap(({ number, box: inFrame, score, attire }) => {
+      const box = scaleBox(inFrame, sourceScale(frame));
+      const person = { track: number ?? 0, box, score, ...attire.verdicts };
+      const checks = checksOf(person, areasOf(box, zones, frame.source));
+      return number ? { ...person, checks } : [];
+    });
   }
 }

@@ -60,14 +60,24 @@ def vgg(pretrained: bool) -> Backbone:
 def resnet(pretrained: bool) -> Backbone:
     """ResNet-50 up to its conv4 stage, which keeps stride 8."""
     source = timm.create_model("resnet50.a1_in1k", pretrained=pretrained)
-    part = source.get_submodule
     for name in ("layer3.0.conv2", "layer3.0.downsample.0"):
-        halving = part(name)
+        halving = source.get_submodule(name)
         assert isinstance(halving, nn.Conv2d)
         halving.stride = (1, 1)
+    return Backbone(_resnet_stages(source)[:3], 1, channels=(1024,))
+
+
+def whole_resnet(depth: int, pretrained: bool) -> Backbone:
+    """ResNet-50 or ResNet-101, at strides 4 to 32."""
+    source = timm.create_model(f"resnet{depth}.a1_in1k", pretrained=pretrained)
+    return Backbone(_resnet_stages(source), 1, channels=(256, 512, 1024, 2048))
+
+
+def _resnet_stages(source: nn.Module) -> list[nn.Module]:
+    part = source.get_submodule
     stem = _folding_normalisation(part("conv1"), part("bn1"))
     first = nn.Sequential(stem, part("act1"), part("maxpool"), part("layer1"))
-    return Backbone([first, part("layer2"), part("layer3")], 1, channels=(1024,))
+    return [first, part("layer2"), part("layer3"), part("layer4")]
 
 
 class _Normalise(nn.Module):

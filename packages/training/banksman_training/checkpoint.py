@@ -8,14 +8,19 @@ from safetensors.torch import load_file, save
 from torch import Tensor
 
 from .design import Design
+from .detector import Detector
+from .faster_rcnn import FasterRcnn
 from .gear_ssd import GearSsd
+from .grid_rcnn import GridRcnn
 from .pedestrian_ssd import PedestrianSsd
 
-Network = TypeVar("Network", PedestrianSsd, GearSsd)
+Network = TypeVar("Network", bound=Detector)
 
-NETWORKS: dict[str, type[PedestrianSsd | GearSsd]] = {
+NETWORKS: dict[str, type[PedestrianSsd | GearSsd | FasterRcnn | GridRcnn]] = {
     "pedestrian-ssd": PedestrianSsd,
     "gear-ssd": GearSsd,
+    "faster-rcnn": FasterRcnn,
+    "grid-rcnn": GridRcnn,
 }
 HALF_LIMIT = 6e4
 
@@ -30,9 +35,9 @@ def design_of(checkpoint: Path) -> Design:
 
 def load(kind: type[Network], checkpoint: Path) -> Network:
     design = design_of(checkpoint)
-    if NETWORKS[design.model] is not kind:
+    network = NETWORKS[design.model](design)
+    if not isinstance(network, kind):
         raise ValueError(f"{checkpoint} holds another model: {design.model}.")
-    network = kind(design)
     network.load_state_dict(load_file(checkpoint))
     return network.eval()
 
@@ -43,6 +48,6 @@ def _half(value: Tensor) -> Tensor:
     return (value.half() if fits else value).cpu().contiguous()
 
 
-def store(network: PedestrianSsd | GearSsd, checkpoint: Path) -> None:
+def store(network: Detector, checkpoint: Path) -> None:
     weights = {name: _half(value) for name, value in network.state_dict().items()}
     checkpoint.write_bytes(save(weights, {"design": network.design.to_json()}))

@@ -4,7 +4,12 @@ import json
 from dataclasses import asdict, dataclass
 
 SIZES = ("edge", "paper")
-IDEAS = {"pedestrian-ssd": ("eca", "fusion", "tall-anchors"), "gear-ssd": ("deformable",)}
+IDEAS = {
+    "pedestrian-ssd": ("eca", "fusion", "tall-anchors"),
+    "gear-ssd": ("deformable",),
+    "faster-rcnn": ("se", "two-way"),
+    "grid-rcnn": ("point-fusion",),
+}
 
 
 @dataclass(frozen=True)

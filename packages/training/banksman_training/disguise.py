@@ -2,10 +2,10 @@
 
 import numpy as np
 from numpy.random import Generator
-from numpy.typing import NDArray
 
 from .augment import cut
 from .coco import Boxes, Pixels
+from .paint import blend, shade, window
 
 SHIRTS = (
     (235, 205, 50),
@@ -26,43 +26,22 @@ HATS = (
 CLOTH_LEVELS = 45
 """Pixels this near the chest's colour are taken for the same garment."""
 
-Field = NDArray[np.floating]
-
-
-def _window(pixels: Pixels, box: Boxes, margin: float) -> tuple[Pixels, Field, Field]:
-    """A view of the pixels around a box, and their places: the box runs from -1 to 1 each way."""
-    size = box[2:] - box[:2]
-    left, top = (box[:2] - margin * size).clip(0).astype(int)
-    right, bottom = (box[2:] + margin * size).clip(0).astype(int)
-    view = pixels[top:bottom, left:right]
-    down, across = np.indices(view.shape[:2], np.float32)
-    return view, 2 * (across + left - box[0]) / size[0] - 1, 2 * (down + top - box[1]) / size[1] - 1
-
-
-def _blend(view: Pixels, paint: Field | Pixels, mask: Field) -> None:
-    view[:] = (view + mask.clip(0, 1)[..., None] * (paint - view.astype(np.float32))).clip(0, 255)
-
-
-def _shade(colours: tuple[tuple[int, int, int], ...], random: Generator) -> Field:
-    shade: Field = np.array(colours[random.integers(len(colours))]) * random.uniform(0.85, 1.1, 3)
-    return shade
-
 
 def bright_shirt(pixels: Pixels, chest: Boxes, random: Generator) -> None:
     """Dyes the garment, and keeps its folds."""
-    view, across, down = _window(pixels, chest, 0.3)
+    view, across, down = window(pixels, chest, 0.3)
     middle = view[(abs(across) < 0.5) & (abs(down) < 0.5)]
     if len(middle):
         cloth = np.median(middle, 0)
         likeness = 2 - np.linalg.norm(view - cloth, axis=-1) / CLOTH_LEVELS * 1.3
         inside = np.minimum(4 * (1.3 - abs(across)), 4 * (1.15 - abs(down)))
         light = (view.mean(-1, keepdims=True) + 50) / (cloth.mean() + 50)
-        _blend(view, _shade(SHIRTS, random) * light, np.minimum(likeness, inside))
+        blend(view, shade(SHIRTS, random) * light, np.minimum(likeness, inside))
 
 
 def soft_hat(pixels: Pixels, head: Boxes, random: Generator) -> None:
     """A woven or knitted crown, perhaps with a band and a brim."""
-    view, across, down = _window(pixels, head, 0.5)
+    view, across, down = window(pixels, head, 0.5)
     down = (
         down
         + 0.3
@@ -80,7 +59,7 @@ def soft_hat(pixels: Pixels, head: Boxes, random: Generator) -> None:
     if random.random() < 0.6:
         light *= np.where(abs(down + 0.22) < random.uniform(0.05, 0.12), 0.3, 1)
     mask = 5 * np.maximum(np.minimum(crown, 0.1 - down), brim)
-    _blend(view, _shade(HATS, random) * light[..., None], mask)
+    blend(view, shade(HATS, random) * light[..., None], mask)
 
 
 def loose_helmet(
@@ -94,9 +73,9 @@ def loose_helmet(
             [random.choice([-1, 1]) * random.uniform(1, 1.4), random.uniform(-1, 0.8)]
         )
     centre = (head[:2] + head[2:]) / 2 + offset * (head[2:] - head[:2])
-    view, across, down = _window(pixels, np.concatenate([centre - size / 2, centre + size / 2]), 0)
+    view, across, down = window(pixels, np.concatenate([centre - size / 2, centre + size / 2]), 0)
     if view.size:
         source, (left, top, right, bottom) = donor
         shell = np.array([left, top, right, top + 0.5 * (bottom - top)])
         paint = cut(source, shell, view.shape[1], view.shape[0])
-        _blend(view, paint[:: random.choice([-1, 1])], 5 * (0.9 - across**2 - down**2))
+        blend(view, paint[:: random.choice([-1, 1])], 5 * (0.9 - across**2 - down**2))

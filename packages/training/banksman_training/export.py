@@ -1,12 +1,14 @@
 """Exports a network to ONNX, with its pre- and post-processing inside the graph.
 
-Both graphs take `image`, RGB bytes shaped 1 x height x width x 3, and use boxes of
+Every graph takes `image`, RGB bytes shaped 1 x height x width x 3, and uses boxes of
 x, y, width and height in that image's pixels.
 
 pedestrian-ssd  `size` (height, width to search at) -> `boxes` (N x 4), `scores` (N)
                 At paper size there is no `size`: it is always 300 x 300.
 gear-ssd        `people` (N x 4) -> `verdicts` (N x item x worn, missing, unseen),
                 `boxes` (N x item x 4), `fits` (N: the chance that the box is one person's)
+either R-CNN    `people` -> `verdicts` and `boxes` likewise, of the garment and the armband,
+                `embeddings` (N x width: the garment, as a unit vector)
 """
 
 import io
@@ -18,9 +20,11 @@ import torch
 from torch import Tensor, nn
 from torchvision.ops import nms, roi_align
 
-from .gear_ssd import ITEMS, GearSsd, crop_regions
+from .detector import Detector
+from .gear_ssd import ITEMS, GearSsd
 from .multibox import PAPER_SIDE
 from .pedestrian_ssd import SIDE_MULTIPLE, PedestrianSsd
+from .rcnn import Rcnn
 
 OPSET = 19
 IR_VERSION = 9
@@ -77,27 +81,53 @@ class PedestrianGraph(nn.Module):
         return _sized(boxes[kept] / torch.cat([zoom, zoom]), extent), scores[kept]
 
 
-class GearGraph(nn.Module):
-    def __init__(self, network: GearSsd) -> None:
+class CropGraph(nn.Module):
+    """Runs a network on each person's crop."""
+
+    def __init__(self, network: GearSsd | Rcnn) -> None:
         super().__init__()
         self.network = network
 
-    def forward(self, image: Tensor, people: Tensor) -> tuple[Tensor, Tensor, Tensor]:
-        regions = crop_regions(torch.cat([people[:, :2], people[:, :2] + people[:, 2:]], 1))
+    def regions(self, people: Tensor) -> Tensor:
+        corners = torch.cat([people[:, :2], people[:, :2] + people[:, 2:]], 1)
+        return self.network.crop_regions(corners)
+
+    def crops(self, image: Tensor, regions: Tensor) -> Tensor:
         # Only the part of the picture that holds the regions is converted to floats.
         start = (regions[:, :2].amin(0) - 1).clamp(min=0).long()
         end = (regions[:, 2:].amax(0) + 2).long()
         part = image[:, start[1] : end[1], start[0] : end[0]].permute(0, 3, 1, 2).float()
         rois = torch.cat([regions[:, :1] * 0, regions - torch.cat([start, start])], 1)
-        crops = roi_align(part, rois, self.network.crop_size, sampling_ratio=0, aligned=True)
-        predictions, verdicts, fits = self.network(crops)
+        crops: Tensor = roi_align(part, rois, self.network.crop_size, 1.0, 0, aligned=True)
+        return crops
+
+    def in_image(self, boxes: Tensor, image: Tensor, regions: Tensor) -> Tensor:
+        zoom = (regions[:, 2:] - regions[:, :2]) / torch.tensor(self.network.crop_size[::-1])
+        corners = boxes * zoom.repeat(1, 2)[:, None] + regions[:, :2].repeat(1, 2)[:, None]
+        return _sized(corners, torch._shape_as_tensor(image)[[2, 1]].float())
+
+
+class GearGraph(CropGraph):
+    outputs = ("verdicts", "boxes", "fits")
+
+    def forward(self, image: Tensor, people: Tensor) -> tuple[Tensor, Tensor, Tensor]:
+        regions = self.regions(people)
+        predictions, verdicts, fits = self.network(self.crops(image, regions))
         by_item = predictions.logits.reshape(-1, predictions.logits.shape[1], len(ITEMS), 2)
         best = by_item.amax(3).argmax(1)
         boxes = predictions.boxes.gather(1, best[:, :, None].expand(-1, -1, 4))
-        zoom = (regions[:, 2:] - regions[:, :2]) / torch.tensor(self.network.crop_size[::-1])
-        corners = boxes * zoom.repeat(1, 2)[:, None] + regions[:, :2].repeat(1, 2)[:, None]
-        extent = torch._shape_as_tensor(image)[[2, 1]].float()
-        return verdicts.softmax(-1), _sized(corners, extent), fits.sigmoid()
+        return verdicts.softmax(-1), self.in_image(boxes, image, regions), fits.sigmoid()
+
+
+class WorkwearGraph(CropGraph):
+    network: Rcnn
+    outputs = ("verdicts", "boxes", "embeddings")
+
+    def forward(self, image: Tensor, people: Tensor) -> tuple[Tensor, Tensor, Tensor]:
+        regions = self.regions(people)
+        findings = self.network(self.crops(image, regions))
+        boxes = self.in_image(self.network.boxes(findings), image, regions)
+        return self.network.verdicts(findings), boxes, self.network.embeddings(findings)
 
 
 def _trace(
@@ -132,14 +162,19 @@ def _export_pedestrian(network: PedestrianSsd) -> onnx.ModelProto:
     return onnx.compose.merge_models(_preparation(paper), traced, [(name, name) for name in inputs])
 
 
-def _export_gear(network: GearSsd) -> onnx.ModelProto:
+def _export_on_crops(graph: GearGraph | WorkwearGraph) -> onnx.ModelProto:
     inputs = {
         "image": torch.zeros(1, 192, 256, 3, dtype=torch.uint8),
         "people": torch.tensor([[20.0, 20, 40, 100], [90, 30, 40, 100], [150, 30, 40, 100]]),
     }
     axes = {"image": {1: "height", 2: "width"}, "people": {0: "people"}}
-    return _trace(GearGraph(network), inputs, ["verdicts", "boxes", "fits"], axes)
+    return _trace(graph, inputs, list(graph.outputs), axes)
 
 
-def export(network: PedestrianSsd | GearSsd) -> onnx.ModelProto:
-    return _export_gear(network) if isinstance(network, GearSsd) else _export_pedestrian(network)
+def export(network: Detector) -> onnx.ModelProto:
+    if isinstance(network, GearSsd):
+        return _export_on_crops(GearGraph(network))
+    if isinstance(network, Rcnn):
+        return _export_on_crops(WorkwearGraph(network))
+    assert isinstance(network, PedestrianSsd)
+    return _export_pedestrian(network)

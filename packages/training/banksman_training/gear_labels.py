@@ -1,4 +1,4 @@
-"""Turns a picture's head and vest boxes into what is known about each of its people."""
+"""Turns a picture's boxes of gear and clothes into what is known about each of its people."""
 
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -7,12 +7,13 @@ import numpy as np
 
 from .augment import area, shared_areas
 from .coco import Boxes, Picture
-from .gear_ssd import ITEMS, MISSING, UNSEEN, WORN
+from .gear_ssd import MISSING, UNSEEN, WORN
 
 SHELL_TO_HEAD = 0.55
 """Some sets box a helmet's shell alone. A head reaches this share of the shell's width lower."""
-HEIGHT_ON_PERSON = {"helmet": 0.0, "vest": 0.2}
-"""Where an item's top edge is expected, as a share of its wearer's height."""
+HEIGHT_ON_PERSON = {"helmet": 0.0, "vest": 0.2, "workwear": 0.2, "armband": 0.3}
+"""Where each item's top edge is expected, as a share of its wearer's height."""
+MISSING_CLASSES = {"helmet": "no_helmet", "vest": "no_vest", "workwear": "wrong_workwear"}
 
 
 @dataclass
@@ -33,9 +34,13 @@ class Wearer:
     """Names the person in the model-made labels: set, picture and position in its label file."""
     path: Path
     box: Boxes
-    items: dict[str, ItemLabel] = field(default_factory=lambda: {i: ItemLabel() for i in ITEMS})
+    items: dict[str, ItemLabel] = field(
+        default_factory=lambda: {item: ItemLabel() for item in HEIGHT_ON_PERSON}
+    )
     fit: float = 1.0
     """How surely the box is one person's, from 0 to 1."""
+    cloth: str = ""
+    """The colour or pattern of their work clothes, if that is labelled."""
 
 
 @dataclass
@@ -71,15 +76,15 @@ def wearers_in(picture: Picture, shell_only: bool = False) -> list[Wearer]:
     wearers = [
         Wearer(f"{picture.name}#{index}", picture.path, box) for index, box in enumerate(people)
     ]
-    for item in ITEMS:
-        worn = picture.boxes(item).copy()
-        if item in picture.labels and f"no_{item}" not in picture.labels:
+    for item in HEIGHT_ON_PERSON:
+        worn, missing = picture.boxes(item).copy(), MISSING_CLASSES.get(item, "")
+        if item in picture.labels and missing not in picture.labels:
             # The set boxes only what is worn, so someone far from every box is not wearing it.
             for apart in np.flatnonzero(~shared_areas(people, worn).any(1)):
                 wearers[apart].items[item] = ItemLabel(frozenset({MISSING, UNSEEN}))
         if item == "helmet" and shell_only:
             worn[:, 3] += SHELL_TO_HEAD * (worn[:, 2] - worn[:, 0])
-        boxes = np.concatenate([worn, picture.boxes(f"no_{item}")])
+        boxes = np.concatenate([worn, picture.boxes(missing)])
         for person, index in _owners(people, boxes, item).items():
             state = WORN if index < len(worn) else MISSING
             wearers[person].items[item] = ItemLabel(frozenset({state}), boxes[index])
@@ -87,4 +92,5 @@ def wearers_in(picture: Picture, shell_only: bool = False) -> list[Wearer]:
 
 
 def nobody(path: Path, box: Boxes) -> Wearer:
-    return Wearer("", path, box, {item: ItemLabel(frozenset({UNSEEN})) for item in ITEMS}, fit=0)
+    unseen = {item: ItemLabel(frozenset({UNSEEN})) for item in HEIGHT_ON_PERSON}
+    return Wearer("", path, box, unseen, fit=0)

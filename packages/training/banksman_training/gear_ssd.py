@@ -7,6 +7,7 @@ from torch import Tensor, nn
 
 from .backbone import mobilenet, resnet
 from .design import Design
+from .detector import Detector
 from .layers import (
     DeformableConvolution,
     Fusion,
@@ -18,7 +19,6 @@ from .layers import (
     shrinking_layer,
 )
 from .multibox import PAPER_SIDE, Level, Multibox, Predictions, sides_of, ssd300_levels
-from .ssd import Ssd
 
 WIDTH = 48
 STRIDES_PER_ANCHOR = 3
@@ -26,18 +26,6 @@ STRIDES_PER_ANCHOR = 3
 ITEMS = ("helmet", "vest")
 """Item i has the classes 2i (worn) and 2i + 1 (missing)."""
 WORN, MISSING, UNSEEN = range(3)
-
-
-def crop_regions(people: Tensor) -> Tensor:
-    """The part of the picture that is judged for each person: their upper body, with a margin.
-
-    A wide box holds someone bent over or half hidden, so more of its height is kept.
-    """
-    left, top, right, bottom = people.unbind(-1)
-    width, height = right - left, bottom - top
-    upper = torch.minimum(torch.maximum(1.5 * width, 0.6 * height), height)
-    margin = 0.08 * width + 0.04 * upper
-    return torch.stack([left - margin, top - 0.12 * upper, right + margin, top + upper], -1)
 
 
 class Judgement(NamedTuple):
@@ -48,7 +36,9 @@ class Judgement(NamedTuple):
     """For each crop, the logit that its box is one whole person's: a second opinion on the box."""
 
 
-class GearSsd(Ssd):
+class GearSsd(Detector):
+    items = ITEMS
+
     def __init__(self, design: Design, pretrained: bool = False) -> None:
         super().__init__(design)
         self.crop_size = (PAPER_SIDE, PAPER_SIDE) if design.is_paper else (128, 96)
@@ -63,6 +53,18 @@ class GearSsd(Ssd):
         )
         self.verdict_gain = nn.Parameter(torch.full((len(ITEMS), 1), 2.0))
         self.verdict_bias = nn.Parameter(torch.full((len(ITEMS), 2), 3.0))
+
+    @staticmethod
+    def crop_regions(people: Tensor) -> Tensor:
+        """What is judged of each person: their upper body, with a margin.
+
+        A wide box holds someone bent over or half hidden, so more of its height is kept.
+        """
+        left, top, right, bottom = people.unbind(-1)
+        width, height = right - left, bottom - top
+        upper = torch.minimum(torch.maximum(1.5 * width, 0.6 * height), height)
+        margin = 0.08 * width + 0.04 * upper
+        return torch.stack([left - margin, top - 0.12 * upper, right + margin, top + upper], -1)
 
     def _last_layer(self, channels: tuple[int, int], size: tuple[int, int], pad: int) -> nn.Module:
         if self.design.has("deformable"):

@@ -1,7 +1,6 @@
 """What the helmet and vest SSD trains on: one person a crop, and that person's own gear."""
 
 import zlib
-from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
@@ -13,9 +12,10 @@ from torch.nn import functional
 from .calibration import calibrate, verdict_losses
 from .coco import Boxes, PixelCache, Pixels
 from .disguise import bright_shirt, loose_helmet, soft_hat
-from .gear_crops import Crop, training_crop
 from .gear_labels import GearSet, Wearer
 from .gear_ssd import ITEMS, MISSING, WORN, GearSsd
+from .person_crops import Crop, training_crop
+from .pool import Pool
 from .proposals import proposals_in
 
 BATCHES = {"edge": 48, "paper": 16}
@@ -24,8 +24,7 @@ PROPOSED_SHARE = 0.375
 MIN_HEIGHT = 36
 RARE_WEIGHT = 2.0
 """Within a set, bare heads and worn vests are drawn this much more often."""
-EASY_WEIGHT = 0.3
-"""A crop is drawn in proportion to this plus its last loss, capped at 1 against wrong labels."""
+CLASSES = [(item, {state}) for item in range(len(ITEMS)) for state in (WORN, MISSING)]
 VERDICT_WEIGHT = 2.0
 FIT_WEIGHT = 1.5
 HELD_OUT_ONE_IN = 25
@@ -36,24 +35,6 @@ HAT_CHANCE = 0.14
 LOOSE_HELMET_CHANCE = 0.12
 SHIRT_CHANCE = 0.12
 MIN_PAINTED_WIDTH = {"helmet": 20, "vest": 36}
-
-
-class Pool:
-    """Draws people by their set's share, their rarity, and how hard they were last time."""
-
-    def __init__(
-        self, groups: list[tuple[float, list[Wearer]]], weigh: Callable[[Wearer], float]
-    ) -> None:
-        self.wearers = [wearer for _, wearers in groups for wearer in wearers]
-        weights = [(share, np.array([weigh(one) for one in group])) for share, group in groups]
-        self.weights = np.concatenate([share * each / (each.sum() or 1) for share, each in weights])
-        self.hardness = np.full(len(self.wearers), EASY_WEIGHT)
-
-    def draw(self, random: Generator, count: int) -> list[int]:
-        chances = self.weights * (EASY_WEIGHT + self.hardness)
-        if not chances.any():
-            return []
-        return [int(at) for at in random.choice(len(chances), count, p=chances / chances.sum())]
 
 
 def _rarity(wearer: Wearer) -> float:
@@ -117,7 +98,7 @@ class GearTask:
 
         wrongness = verdict_losses(verdicts, allowed)
         for (pool, at), hardness in zip(drawn, wrongness.amax(1).tolist(), strict=True):
-            pool.hardness[at] = (pool.hardness[at] + min(1, hardness)) / 2
+            pool.note(at, hardness)
         if self.teacher:
             with torch.no_grad():
                 before = self.teacher(pixels).verdicts.softmax(-1)
@@ -125,7 +106,7 @@ class GearTask:
             wrongness = wrongness + drift * allowed.all(-1)
         wanted = fits.new_tensor([pool.wearers[at].fit for pool, at in drawn])
         return (
-            self.network.detection_loss(predictions, [crop.target for crop in crops])
+            self.network.detection_loss(predictions, [crop.target(CLASSES) for crop in crops])
             + VERDICT_WEIGHT * wrongness.mean()
             + FIT_WEIGHT * functional.binary_cross_entropy_with_logits(fits, wanted)
         )
@@ -151,7 +132,7 @@ class GearTask:
         painted = self._disguised(wearer, pixels, random) if is_public else None
         sharp = painted is not None
         shown = pixels if painted is None else painted
-        return training_crop(wearer, shown, self.network.crop_size, random, jitter, sharp)
+        return training_crop(self.network, wearer, shown, random, jitter, sharp)
 
     def _disguised(self, wearer: Wearer, pixels: Pixels, random: Generator) -> Pixels | None:
         head, chest = (_large_box(wearer, item, MISSING) for item in ITEMS)

@@ -1,4 +1,4 @@
-"""Building blocks of the two SSDs."""
+"""Building blocks of the networks."""
 
 import math
 
@@ -18,6 +18,13 @@ def pointwise(inputs: int, outputs: int) -> nn.Sequential:
 def separable(inputs: int, outputs: int, kernel: int = 5, stride: int = 1) -> nn.Sequential:
     depthwise = nn.Conv2d(inputs, inputs, kernel, stride, kernel // 2, groups=inputs, bias=False)
     return nn.Sequential(depthwise, *pointwise(inputs, outputs))
+
+
+def convolution(inputs: int, outputs: int, light: bool, stride: int = 1) -> nn.Sequential:
+    """A 3x3, which is separable if it is to be light."""
+    if light:
+        return separable(inputs, outputs, 3, stride)
+    return activated(nn.Conv2d(inputs, outputs, 3, stride, 1, bias=False), outputs)
 
 
 def extra_layer(inputs: int, layer: nn.Module, between: int) -> nn.Sequential:

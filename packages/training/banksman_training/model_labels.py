@@ -1,7 +1,8 @@
 """Labels that a model made for people whom the public sets leave unlabelled.
 
 One CSV row is one item on one person. Its state is `worn`, `missing`, `unseen`, or `unclear`, which
-takes the item out of training. Its box may be left empty.
+takes the item out of training. Its box may be left empty. A `cloth` column, where there is one,
+names the colour or pattern of work clothes.
 """
 
 import csv
@@ -29,3 +30,4 @@ def apply_labels(file: Path, wearers: list[Wearer]) -> None:
                 corners = [row[side] for side in COLUMNS[3:]]
                 box = np.array(corners, np.float32) if all(corners) else None
                 wearer.items[row["item"]] = ItemLabel(frozenset(STATES[row["state"]]), box)
+                wearer.cloth = row.get("cloth") or wearer.cloth

@@ -1,4 +1,4 @@
-"""SSD's head: anchors on every map, and a score and a box for each."""
+"""SSD's head and the R-CNNs' proposal network: anchors on every map, with scores and boxes."""
 
 import math
 from collections.abc import Sequence
@@ -79,9 +79,15 @@ class Multibox(nn.Module):
         )
         anchors = torch.cat([_anchors(*pair) for pair in zip(maps, self.levels, strict=True)])
         centres, sizes = anchors[:, :2], anchors[:, 2:]
-        moved = centres + outputs[..., :2] * CENTRE_VARIANCE * sizes
-        grown = sizes * (outputs[..., 2:4] * SIZE_VARIANCE).clamp(max=MAX_LOG_GROWTH).exp()
-        return Predictions(outputs[..., 4:], _corners(moved, grown), _corners(centres, sizes))
+        boxes = moved(centres, sizes, outputs)
+        return Predictions(outputs[..., 4:], boxes, _corners(centres, sizes))
+
+
+def moved(centres: Tensor, sizes: Tensor, offsets: Tensor) -> Tensor:
+    """The corners of boxes, after a head's first four outputs have shifted and scaled them."""
+    shifted = centres + offsets[..., :2] * CENTRE_VARIANCE * sizes
+    grown = sizes * (offsets[..., 2:4] * SIZE_VARIANCE).clamp(max=MAX_LOG_GROWTH).exp()
+    return _corners(shifted, grown)
 
 
 def _anchors(features: Tensor, level: Level) -> Tensor:

@@ -4,6 +4,7 @@ from torch import Tensor, nn
 
 from .backbone import mobilenet, vgg
 from .design import Design
+from .detector import Detector
 from .layers import (
     ChannelAttention,
     Fusion,
@@ -16,7 +17,6 @@ from .layers import (
     shrinking_layer,
 )
 from .multibox import Level, Multibox, Predictions, sides_of, ssd300_levels
-from .ssd import Ssd
 
 WIDTH = 48
 STRIDES_PER_ANCHOR = 4
@@ -24,7 +24,7 @@ SIDE_MULTIPLE = 32
 """Both sides of the edge size's input must be multiples of this, so that doubled maps line up."""
 
 
-class PedestrianSsd(Ssd):
+class PedestrianSsd(Detector):
     coarse: nn.Module
     fuse_middle: nn.Module
     fuse_fine: nn.Module

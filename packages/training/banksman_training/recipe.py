@@ -11,7 +11,7 @@ from .gear_ssd import ITEMS
 from .model_labels import apply_labels
 from .pedestrian_task import PeopleSet
 
-MODEL_LABELS = Path(__file__).parents[1] / "labels/gear.csv"
+MODEL_LABELS = [Path(__file__).parents[1] / f"labels/{name}.csv" for name in ("gear", "workwear")]
 RENDERED_SHARE = 0.015
 
 
@@ -76,5 +76,6 @@ def public_gear_sets(data: Path, leave_out: str | None = None) -> list[GearSet]:
 
 def gear_sets(data: Path, rendered: Path, leave_out: str | None) -> list[GearSet]:
     sets = public_gear_sets(data, leave_out)
-    apply_labels(MODEL_LABELS, [wearer for source in sets for wearer in source.wearers])
+    for file in MODEL_LABELS:
+        apply_labels(file, [wearer for source in sets for wearer in source.wearers])
     return [*sets, gear_set(read_coco(rendered), RENDERED_SHARE)]

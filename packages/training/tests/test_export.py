@@ -11,7 +11,8 @@ from banksman_training.augment import cut
 from banksman_training.checkpoint import NETWORKS, load
 from banksman_training.design import Design
 from banksman_training.export import export
-from banksman_training.gear_ssd import crop_regions
+from banksman_training.gear_ssd import GearSsd
+from banksman_training.rcnn import Rcnn
 
 MODELS = Path(__file__).parents[2] / "models"
 
@@ -69,28 +70,47 @@ def test_paper_pedestrian_graph_agrees_with_its_network(image):
 
 
 PEOPLE = torch.tensor([[125.0, 30, 175, 190], [40, 0, 85, 120]])
+SIZED_PEOPLE = torch.cat([PEOPLE[:, :2], PEOPLE[:, 2:] - PEOPLE[:, :2]], 1).numpy()
 
 
-def crops_of(image, size):
+def crops_of(image, network, size):
     pixels = torch.from_numpy(image).permute(2, 0, 1)[None].float()
-    return roi_align(pixels, [crop_regions(PEOPLE)], size, aligned=True)
+    return roi_align(pixels, [network.crop_regions(PEOPLE)], size, aligned=True)
 
 
 @pytest.mark.parametrize("source", ["shipped", "exported", "paper"])
 def test_gear_graph_agrees_with_its_checkpoint(image, source):
-    people = torch.cat([PEOPLE[:, :2], PEOPLE[:, 2:] - PEOPLE[:, :2]], 1).numpy()
     network, session = network_and_session("gear-ssd", source)
-    verdicts, _, fits = session.run(None, {"image": image[None], "people": people})
+    verdicts, _, fits = session.run(None, {"image": image[None], "people": SIZED_PEOPLE})
 
     with torch.no_grad():
-        expected = network(crops_of(image, network.crop_size))
+        expected = network(crops_of(image, network, network.crop_size))
     np.testing.assert_allclose(verdicts, expected.verdicts.softmax(-1), atol=1e-3)
     np.testing.assert_allclose(fits, expected.fit.sigmoid(), atol=1e-3)
 
 
-def test_training_cuts_the_crops_that_the_graph_does(image):
-    regions = crop_regions(PEOPLE).numpy()
+@pytest.mark.parametrize("source", ["shipped", "exported", "paper"])
+@pytest.mark.parametrize("name", ["faster-rcnn", "grid-rcnn"])
+def test_workwear_graph_agrees_with_its_checkpoint(image, name, source):
+    network, session = network_and_session(name, source)
+    verdicts, boxes, embeddings = session.run(None, {"image": image[None], "people": SIZED_PEOPLE})
+
+    with torch.no_grad():
+        findings = network(crops_of(image, network, network.crop_size))
+        np.testing.assert_allclose(verdicts, network.verdicts(findings), atol=1e-3)
+        np.testing.assert_allclose(embeddings, network.embeddings(findings), atol=1e-3)
+        in_crop = network.boxes(findings)[0].reshape(-1, 2, 2)
+    start, end = network.crop_regions(PEOPLE)[0].reshape(2, 2)
+    corners = start + in_crop * (end - start) / torch.tensor(network.crop_size[::-1])
+    corners = corners.clamp(torch.zeros(2), torch.tensor([300.0, 210]))
+    expected = torch.cat([corners[:, 0], corners[:, 1] - corners[:, 0]], 1)
+    np.testing.assert_allclose(boxes[0], expected, atol=0.1)
+
+
+@pytest.mark.parametrize("network", [GearSsd, Rcnn])
+def test_training_cuts_the_crops_that_the_graph_does(image, network):
+    regions = network.crop_regions(PEOPLE).numpy()
     crops = np.stack([cut(image, region, 96, 128) for region in regions])
-    difference = np.abs(crops - crops_of(image, (128, 96)).permute(0, 2, 3, 1).numpy())
+    difference = np.abs(crops - crops_of(image, network, (128, 96)).permute(0, 2, 3, 1).numpy())
     # They differ only in how the picture's edge fades to black, over a row or two.
     assert np.quantile(difference, 0.98) < 1

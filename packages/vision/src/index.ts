@@ -1,4 +1,3 @@
-export type { JudgedPerson } from './gear-judge.ts';
 export { identifyModel } from './model-check.ts';
 export * from './model-store.ts';
 export * from './vision.ts';

@@ -8,6 +8,7 @@ const MAX_MODEL_MEGABYTES = 1000;
 const GRAPH_NAMES: Record<ModelName, string[]> = {
   'pedestrian-ssd': ['image', 'boxes', 'scores'],
   'gear-ssd': ['image', 'people', 'verdicts', 'boxes', 'fits'],
+  'workwear-rcnn': ['image', 'people', 'verdicts', 'boxes', 'embeddings'],
 };
 
 /** Loads a file, and tells which of the models it is from its inputs and outputs. */

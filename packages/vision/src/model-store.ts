@@ -1,7 +1,7 @@
 import { copyFile, mkdir, open, readdir, rename, stat } from 'node:fs/promises';
 import { createRequire } from 'node:module';
 import { join, parse } from 'node:path';
-import { codeOf, type ModelName } from '@banksman/domain';
+import { codeOf, type ModelName, type NetworkName } from '@banksman/domain';
 
 /** The path of each model's ONNX graph. */
 export type ModelFiles = Record<ModelName, string>;
@@ -14,6 +14,12 @@ export interface ModelVersion {
   installedAt: Date | null;
   rolledBack: boolean;
 }
+
+const SHIPPED_NETWORKS: Record<ModelName, NetworkName> = {
+  'pedestrian-ssd': 'pedestrian-ssd',
+  'gear-ssd': 'gear-ssd',
+  'workwear-rcnn': 'faster-rcnn',
+};
 
 const VERSION_FILE = /^(\d+)-(.*?)(\.rolled-back)?\.onnx$/;
 const MAX_LABEL_LENGTH = 60;
@@ -57,7 +63,7 @@ export class ModelStore {
         });
       }
     }
-    const path = shippedFile(`${model}.onnx`);
+    const path = shippedFile(`${SHIPPED_NETWORKS[model]}.onnx`);
     return [
       { number: 0, label: 'shipped', path, installedAt: null, rolledBack: false },
       ...installed.sort((a, b) => a.number - b.number),
@@ -73,6 +79,7 @@ export class ModelStore {
     return {
       'pedestrian-ssd': (await this.inUse('pedestrian-ssd')).path,
       'gear-ssd': (await this.inUse('gear-ssd')).path,
+      'workwear-rcnn': (await this.inUse('workwear-rcnn')).path,
     };
   }
 

@@ -1,3 +1,5 @@
+import { createHash } from 'node:crypto';
+import { readFile } from 'node:fs/promises';
 import { createRequire } from 'node:module';
 import type { Box, Frame } from '@banksman/domain';
 import type { InferenceSession, Tensor } from 'onnxruntime-node';
@@ -13,27 +15,33 @@ runtime.env.logLevel = 'fatal';
 export type Provider = 'cuda' | 'cpu';
 
 const ERRORS_ONLY = 3;
+const NAME_LENGTH = 16;
 
 /** One model's ONNX graph. Each takes a frame, and some take one more input. */
 export class Network {
   readonly provider: Provider;
+  /** Tells its weights from any others. */
+  readonly name: string;
   readonly #session: InferenceSession;
 
-  private constructor(session: InferenceSession, provider: Provider) {
+  private constructor(session: InferenceSession, provider: Provider, name: string) {
+    this.name = name;
     this.#session = session;
     this.provider = provider;
   }
 
   /** Loads on CUDA where that works, and otherwise on the CPU. */
   static async load(path: string, threads: number): Promise<Network> {
+    const graph = await readFile(path);
+    const name = createHash('sha256').update(graph).digest('hex').slice(0, NAME_LENGTH);
     const open = async (provider: Provider) => {
-      const session = await runtime.InferenceSession.create(path, {
+      const session = await runtime.InferenceSession.create(graph, {
         executionProviders: [provider],
         intraOpNumThreads: threads,
         logSeverityLevel: ERRORS_ONLY,
         extra: { session: { intra_op: { allow_spinning: '0' } } },
       });
-      return new Network(session, provider);
+      return new Network(session, provider, name);
     };
     return open('cuda').catch(() => open('cpu'));
   }

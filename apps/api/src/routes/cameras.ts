@@ -1,6 +1,14 @@
-import { addCamera, type Database, findCamera, listCameras, removeCamera } from '@banksman/db';
-import { cameraSchema, newCameraSchema } from '@banksman/domain';
+import {
+  addCamera,
+  type Database,
+  findCamera,
+  listCameras,
+  removeCamera,
+  setZones,
+} from '@banksman/db';
+import { cameraSchema, newCameraSchema, zonesSchema } from '@banksman/domain';
 import type { SecretBox } from '@banksman/service';
+import { z } from 'zod';
 import { type App, idParameter, pageSchema, pagingQuery } from '../app.ts';
 import { found } from '../errors.ts';
 
@@ -36,6 +44,22 @@ export function cameraRoutes(app: App, sql: Database, secrets: SecretBox): void 
     '/api/v1/cameras/:id',
     { schema: { summary: 'Get a camera', params: idParameter, response: { 200: cameraSchema } } },
     async ({ params }) => found(await findCamera(sql, params.id), 'camera'),
+  );
+
+  app.put(
+    '/api/v1/cameras/:id/zones',
+    {
+      schema: {
+        summary: "Replace a camera's zones and their rules, with effect at once",
+        params: idParameter,
+        body: z.strictObject({ zones: zonesSchema }),
+        response: { 200: cameraSchema },
+      },
+    },
+    async ({ params, body }) => {
+      found(await setZones(sql, params.id, body.zones), 'camera');
+      return found(await findCamera(sql, params.id), 'camera');
+    },
   );
 
   app.delete(

@@ -26,10 +26,15 @@ export async function detect(paths: string[], options: Options): Promise<void> {
   for (const [index, file] of files.entries()) {
     try {
       const frame = await readPicture(file, MAX_PHOTO_SIDE);
-      const people = await vision.inPhoto(frame, options.minScore);
+      // Only the JSON tells of clothes.
+      const people = await vision.inPhoto(frame, options.minScore, options.json ? 0 : Infinity);
       const output = outputs[index];
       if (output) {
-        await writePicture(output, await annotate(frame, people, ANNOTATED_SIDE));
+        const checked = people.map(({ box, verdicts: { helmet, vest } }) => ({
+          box,
+          checks: { helmet, vest },
+        }));
+        await writePicture(output, await annotate(frame, checked, ANNOTATED_SIDE));
       }
       everyone.push(people.map(({ box, verdicts }) => ({ box, verdicts })));
       progress.clear();

@@ -1,8 +1,9 @@
 import {
   type Box,
+  GEAR,
+  ITEMS,
   isTooSmall,
-  itemsWith,
-  JUDGED_ITEMS,
+  LABELS,
   type Sighting,
   type SourcedFrame,
   scaleBox,
@@ -22,15 +23,16 @@ export function located(frame: SourcedFrame, { box, score }: Sighting) {
   return { box: scaleBox(box, sourceScale(frame)), score: Math.round(score * 1e4) / 1e4 };
 }
 
-/** The heads and chests that gave a person's verdicts. */
+/** The heads, chests, garments and armbands that gave a person's verdicts. */
 function gearDetections(frame: SourcedFrame, person: JudgedPerson): Detection[] {
-  return JUDGED_ITEMS.flatMap((item) => {
+  return ITEMS.flatMap((item) => {
     const verdict = person.verdicts[item];
-    if (verdict === 'unknown') {
+    const label = verdict !== 'unknown' && LABELS[item][verdict];
+    if (!label) {
       return [];
     }
     const part = { box: person.parts[item], score: person.chances[item][verdict] };
-    return { label: verdict === 'worn' ? item : `no_${item}`, ...located(frame, part) };
+    return { label, ...located(frame, part) };
   });
 }
 
@@ -45,8 +47,6 @@ export function jsonReport(file: string, frame: SourcedFrame, people: JudgedPers
     people: people.map((person) => ({
       ...located(frame, person),
       ...person.verdicts,
-      workwear: 'unknown',
-      armband: 'unknown',
     })),
     detections: people.flatMap((person) => detectionsOf(frame, person)),
   };
@@ -54,11 +54,13 @@ export function jsonReport(file: string, frame: SourcedFrame, people: JudgedPers
 
 /** Such as "3 people, 1 without a helmet, 1 not fully judged". */
 export function headCount(people: Pick<JudgedPerson, 'box' | 'verdicts'>[]): string {
-  const without = JUDGED_ITEMS.map((item): [number, string] => [
+  const without = GEAR.map((item): [number, string] => [
     people.filter(({ verdicts }) => verdicts[item] === 'missing').length,
     `without a ${item}`,
   ]);
-  const unknown = people.filter(({ verdicts }) => itemsWith(verdicts, 'unknown').length > 0);
+  const unknown = people.filter(({ verdicts }) =>
+    GEAR.some((item) => verdicts[item] === 'unknown'),
+  );
   const tooFar = people.filter(({ box }) => isTooSmall(box)).length;
   const notes = [
     ...without,

@@ -1,4 +1,4 @@
-import type { Box, JudgedItem } from '@banksman/domain';
+import type { Box, Item } from '@banksman/domain';
 import type { LabelledPicture } from '../sets/labelled-set.ts';
 import { isIgnored, matchLabels } from './matching.ts';
 import { type Case, type Found, isCounted, MIN_COUNTED_HEIGHT, peopleIn } from './verdict-table.ts';
@@ -12,9 +12,11 @@ export interface Mistake {
   note: string;
 }
 
-const KINDS: Record<JudgedItem, Record<Case['truth'], string>> = {
+const KINDS: Record<Item, Record<Case['truth'], string>> = {
   helmet: { missing: 'Bare heads passed as helmets', worn: 'Helmets flagged' },
   vest: { missing: 'Missing vests passed', worn: 'Vests flagged' },
+  workwear: { missing: 'Street clothes passed', worn: 'Work clothes flagged' },
+  armband: { missing: 'Armbands seen on bare arms', worn: 'Armbands missed' },
 };
 const NOT_FOUND = 'People not found';
 const NOBODY = 'Boxes that match nobody';

@@ -1,4 +1,4 @@
-import { type Frame, PERSON_SCORE, type SourcedFrame } from '@banksman/domain';
+import { CLOTHES, type Frame, labelsOf, PERSON_SCORE, type SourcedFrame } from '@banksman/domain';
 import { compressed, greyed, readPicture } from '@banksman/pictures';
 import { type JudgedPerson, MAX_PHOTO_SIDE, type Vision } from '@banksman/vision';
 import { detectionsOf, located } from '../detect/report.ts';
@@ -51,12 +51,18 @@ export async function scoreSet(vision: Vision, { classes, pictures }: LabelledSe
     spoil,
     cases: [] as Case[],
   }));
+  const hasClothes =
+    labelsOf(CLOTHES).some((name) => classes.includes(name)) ||
+    pictures.some(({ labels }) =>
+      labels.some(({ attributes }) => CLOTHES.some((item) => item in attributes)),
+    );
+  const clothesScore = hasClothes ? PERSON_SCORE : Infinity;
   const cases: Case[] = [];
   const mistakes: Mistake[] = [];
   for (const picture of Progress.over(pictures, 'pictures')) {
     const frame = await readPicture(picture.path, MAX_PHOTO_SIDE);
     // AP ranks every person, however faint. The rest is counted on those whom `detect` reports.
-    const people = await vision.inPhoto(frame, 0);
+    const people = await vision.inPhoto(frame, 0, clothesScore);
     const detections = people.flatMap((person) =>
       detectionsOf(frame, person).slice(0, person.score >= PERSON_SCORE ? undefined : 1),
     );
@@ -73,7 +79,7 @@ export async function scoreSet(vision: Vision, { classes, pictures }: LabelledSe
       mistakes.push(...mistakesIn(picture, found, here));
     }
     for (const { spoil, cases } of here.some(isCounted) ? spoilt : []) {
-      const people = await vision.inPhoto(await spoil(frame), PERSON_SCORE);
+      const people = await vision.inPhoto(await spoil(frame), PERSON_SCORE, clothesScore);
       cases.push(...casesOf(reported(frame, people), picture.labels).filter(isCounted));
     }
   }

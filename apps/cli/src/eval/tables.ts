@@ -1,4 +1,4 @@
-import { JUDGED_ITEMS } from '@banksman/domain';
+import { ITEMS } from '@banksman/domain';
 import { percent, type Table } from '../table.ts';
 import type { Scores } from './score.ts';
 import { MIN_COUNTED_HEIGHT, totalOf, type VerdictTable } from './verdict-table.ts';
@@ -6,11 +6,13 @@ import { MIN_COUNTED_HEIGHT, totalOf, type VerdictTable } from './verdict-table.
 const MEASURES = {
   helmet: { caught: 'Bare heads caught', flagged: 'Helmets flagged' },
   vest: { caught: 'Missing vests caught', flagged: 'Vests flagged' },
+  workwear: { caught: 'Street clothes caught', flagged: 'Work clothes flagged' },
+  armband: { caught: 'Bare arms told', flagged: 'Armbands missed' },
 };
 
-/** The four headline measures, less those for which nobody is labelled. */
+/** The headline measures, less those for which nobody is labelled. */
 export function measuresOf(verdicts: VerdictTable) {
-  return JUDGED_ITEMS.flatMap((item) =>
+  return ITEMS.flatMap((item) =>
     (['caught', 'flagged'] as const).flatMap((measure) => {
       const share = verdicts[item][measure];
       const outcomes = verdicts[item].labelled[measure === 'caught' ? 'missing' : 'worn'];

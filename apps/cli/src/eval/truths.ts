@@ -1,18 +1,16 @@
-import { centreOf, type JudgedItem, shareInside } from '@banksman/domain';
+import { centreOf, type Item, labelsOf, shareInside } from '@banksman/domain';
 import type { Label } from '../sets/labelled-set.ts';
 
 /** Where an item's top edge is expected, as a share of its wearer's height, and how far off it may be. */
-const HEIGHT_ON_PERSON = { helmet: 0, vest: 0.2 };
+const HEIGHT_ON_PERSON = { helmet: 0, vest: 0.2, workwear: 0.2, armband: 0.3 };
 const MAX_DROP = 0.25;
 const MIN_INSIDE = 0.6;
 
 export type Truth = 'worn' | 'missing';
 
-/** Whose each head or chest box is. A person's own attribute, where there is one, comes first. */
-export function truthsOf(people: Label[], labels: Label[], item: JudgedItem): Map<Label, Truth> {
-  const parts = labels.filter(
-    ({ name, ignored }) => !ignored && (name === item || name === `no_${item}`),
-  );
+/** Whose each item's box is. A person's own attribute, where there is one, comes first. */
+export function truthsOf(people: Label[], labels: Label[], item: Item): Map<Label, Truth> {
+  const parts = labels.filter(({ name, ignored }) => !ignored && labelsOf([item]).includes(name));
   const candidates = people.flatMap((person) =>
     parts.flatMap((part) => {
       const [, top, width, height] = person.box;

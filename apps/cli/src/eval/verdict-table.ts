@@ -1,4 +1,4 @@
-import { byItem, JUDGED_ITEMS, type JudgedItem, type Verdict } from '@banksman/domain';
+import { byItem, ITEMS, type Item, type Verdict } from '@banksman/domain';
 import type { JudgedPerson } from '@banksman/vision';
 import type { Label } from '../sets/labelled-set.ts';
 import { matchLabels } from './matching.ts';
@@ -12,7 +12,7 @@ export type Outcomes = Record<Verdict | 'notFound', number>;
 /** One labelled item on one labelled person, and whom the models found in their place. */
 export interface Case {
   person: Label;
-  item: JudgedItem;
+  item: Item;
   truth: Truth;
   found: Found | undefined;
 }
@@ -24,7 +24,7 @@ export function peopleIn(labels: Label[]): Label[] {
 export function casesOf(found: Found[], labels: Label[]): Case[] {
   const people = peopleIn(labels);
   const foundAs = new Map([...matchLabels(found, people)].map(([one, person]) => [person, one]));
-  return JUDGED_ITEMS.flatMap((item) =>
+  return ITEMS.flatMap((item) =>
     [...truthsOf(people, labels, item)].map(([person, truth]) => ({
       person,
       item,
@@ -70,7 +70,7 @@ const SCORE_BANDS = [0.5, 0.7, 0.9, 0.99];
  * missing people weigh the same in total, as the scores assume; a set with one kind has no rows.
  */
 export function calibration(cases: Case[]) {
-  return JUDGED_ITEMS.flatMap((item) => {
+  return ITEMS.flatMap((item) => {
     const calls = cases.flatMap(({ item: about, truth, found }) => {
       const { worn = 0, missing = 0 } = (about === item && found?.chances[item]) || {};
       const score = Math.max(worn, missing) / (worn + missing);

@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { MODEL_NAMES, type ModelName, UserError } from '@banksman/domain';
+import { type Box, MODEL_NAMES, type ModelName, UserError } from '@banksman/domain';
 import { DataFolder, isAgreed } from '@banksman/service';
 import { identifyModel, type ModelVersion } from '@banksman/vision';
 import { dataDirOf, loadVision, type ModelOptions, openModelStore } from '../offline-vision.ts';
@@ -9,6 +9,7 @@ import { filesOfModel } from '../train/model-files.ts';
 import { compare } from './compare.ts';
 
 const TRIAL_SIDE = 128;
+const TRIAL_BOX: Box = [40, 10, 40, 100];
 
 function described({ number, label }: ModelVersion): string {
   return `version ${number} (${label})`;
@@ -43,7 +44,8 @@ async function tryOut(file: string, options: ModelOptions): Promise<void> {
   };
   try {
     await vision.inPhoto(frame, 0);
-    await vision.analyse(frame, { judge: [{ box: [40, 10, 40, 100], score: 1 }] });
+    await vision.analyse(frame, { judge: [{ box: TRIAL_BOX, score: 1 }], clothes: false });
+    await vision.analyse(frame, { embed: TRIAL_BOX });
   } catch {
     throw new UserError(`${file} fails on a picture. Make a model with: banksman train`);
   }

@@ -34,10 +34,11 @@ export function clock(seconds: number): string {
 }
 
 export function summaryOf({ file, seconds, tracks, violations }: ScanResult): string {
+  const width = violations.reduce((most, { kind }) => Math.max(most, KIND_NAMES[kind].length), 0);
   const rows = violations.map(({ kind, track, zone, start, end }) =>
     [
       `  ${clock(start)} to ${clock(end)}`,
-      KIND_NAMES[kind].padEnd(9),
+      KIND_NAMES[kind].padEnd(width),
       `track ${track}`.padEnd(9),
       zone,
     ].join('  '),

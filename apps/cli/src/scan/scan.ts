@@ -8,7 +8,7 @@ import { Progress } from '../progress.ts';
 import { checkOutput } from '../user-files.ts';
 import { MotTable } from './mot.ts';
 import { clock, summaryOf, toHundredths, violationsOf } from './report.ts';
-import { zonesFor } from './zones.ts';
+import { rulesOf, zonesFor } from './zones.ts';
 
 const ANNOTATED_SIDE = 1280;
 
@@ -34,7 +34,10 @@ export async function scan(file: string, options: Options): Promise<void> {
   await checkOutputs(file, options);
   const [video, vision] = await Promise.all([openVideo(file), loadVision(options)]);
   const fps = video.fps / frameStep(video);
-  const watch = new Watch(zones, atFullSize(vision.analyse));
+  const watch = new Watch(
+    await rulesOf(zones, vision.embedder, options.dataDir),
+    atFullSize(vision.analyse),
+  );
   const mot = options.mot ? new MotTable() : undefined;
   const progress = new Progress();
   const damage: UserError[] = [];

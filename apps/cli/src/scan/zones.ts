@@ -1,33 +1,33 @@
-import { JUDGED_ITEMS, UserError, wholePicture, type Zone, zoneSchema } from '@banksman/domain';
+import {
+  UserError,
+  uniformsNamedIn,
+  WEARABLES,
+  wholePicture,
+  type Zone,
+  zonesInForce,
+  zonesSchema,
+} from '@banksman/domain';
+import { DataFolder, readSettings } from '@banksman/service';
+import type { Rules } from '@banksman/tracking';
 import { z } from 'zod';
 import { readJson } from '../user-files.ts';
 
-const MAX_ZONES = 100;
+const DEMANDS = [...WEARABLES, 'supervisor'] as const;
 
-const zonesFileSchema = z.strictObject({
-  zones: z
-    .array(zoneSchema)
-    .min(1)
-    .max(MAX_ZONES)
-    .refine(
-      (zones) => new Set(zones.map(({ name }) => name)).size === zones.length,
-      'two zones have the same name',
-    ),
-});
+const zonesFileSchema = z.strictObject({ zones: zonesSchema.min(1) });
 
-function requiredItems(list: string) {
+function demandsIn(list: string) {
   const names = list
     .toLowerCase()
     .split(/[\s,;]+/)
-    .filter(Boolean);
-  const stranger = names.find((name) => !JUDGED_ITEMS.some((item) => item === name));
+    .filter(Boolean)
+    // It is the supervisor who wears the armband, not everyone.
+    .map((name) => (name === 'armband' ? 'supervisor' : name));
+  const stranger = names.find((name) => !DEMANDS.some((demand) => demand === name));
   if (stranger || names.length === 0) {
-    const known = JUDGED_ITEMS.join(' and ');
-    throw new UserError(
-      `Cannot require "${stranger ?? list}": the installed models judge ${known}.`,
-    );
+    throw new UserError(`Cannot require "${stranger ?? list}". Give any of ${DEMANDS.join(', ')}.`);
   }
-  return JUDGED_ITEMS.filter((item) => names.includes(item));
+  return DEMANDS.filter((demand) => names.includes(demand));
 }
 
 /** The file's zones. The whole picture is a zone too if `--require` says so, or no zone has rules. */
@@ -35,8 +35,27 @@ export async function zonesFor(options: { require?: string; zones?: string }): P
   const zones = options.zones
     ? (await readJson(options.zones, zonesFileSchema, 'a zones file')).zones
     : [];
-  if (options.require !== undefined) {
-    return [...zones, wholePicture(requiredItems(options.require))];
+  return options.require === undefined
+    ? zonesInForce(zones)
+    : [...zones, wholePicture(demandsIn(options.require))];
+}
+
+/** Opens the database, whether or not Banksman is running, only if the zones name a uniform. */
+export async function rulesOf(zones: Zone[], embedder: string, dataDir?: string): Promise<Rules> {
+  if (uniformsNamedIn(zones).length === 0) {
+    return { zones, lessons: new Map() };
   }
-  return zones.every((zone) => zone.ignore) ? [...zones, wholePicture()] : zones;
+  const { Installation, lessonsFor } = await import('@banksman/db');
+  const settings = readSettings({ BANKSMAN_DATA_DIR: dataDir });
+  const folder = new DataFolder(settings.BANKSMAN_DATA_DIR);
+  const installation = await Installation.open(folder, settings.DATABASE_URL);
+  const lessons = await lessonsFor(installation.sql, zones).finally(() => installation.close());
+  for (const [name, lesson] of lessons) {
+    if (lesson.embedder !== embedder) {
+      throw new UserError(
+        `${name} was learnt with another workwear model. \`banksman start\` learns it again with the installed one.`,
+      );
+    }
+  }
+  return { zones, lessons };
 }

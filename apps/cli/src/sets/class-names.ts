@@ -1,4 +1,4 @@
-import { UserError } from '@banksman/domain';
+import { ITEMS, LABELS, UserError } from '@banksman/domain';
 import { CLASSES } from './labelled-set.ts';
 
 /** `head` and `hat` are left out: sets disagree on what they mean. */
@@ -6,6 +6,8 @@ const SPELLINGS = {
   person: /^(persons?|people|pedestrians?|workers?|humans?)$/,
   helmet: /^(safety)?(helmet|hardhat)s?$/,
   vest: /^((safety|reflective|hivi[sz]|highvis(ibility)?)?vests?|hivi[sz]|(safety|reflective)jacket)$/,
+  workwear: /^(workwear|workclothes|uniforms?|overalls?|coveralls?)$/,
+  armband: /^(red)?armbands?$/,
 };
 const NONE = 'none';
 
@@ -14,10 +16,10 @@ function plain(name: string): string {
 }
 
 function usualClass(name: string): string | undefined {
-  const [, lacking, thing = ''] = /^(?:(without|non?)|with)?(.*)$/.exec(plain(name)) ?? [];
+  const [, lacking, thing = ''] = /^(?:(without|wrong|non?)|with)?(.*)$/.exec(plain(name)) ?? [];
   const [known] = Object.entries(SPELLINGS).find(([, spelling]) => spelling.test(thing)) ?? [];
-  const full = known && (lacking ? `no_${known}` : known);
-  return CLASSES.find((one) => one === full);
+  const item = ITEMS.find((one) => one === known);
+  return lacking ? item && LABELS[item].missing : known;
 }
 
 /**

@@ -1,6 +1,6 @@
-import { type Box, JUDGED_ITEMS, type Size } from '@banksman/domain';
+import { type Box, ITEMS, labelsOf, type Size } from '@banksman/domain';
 
-export const CLASSES = ['person', ...JUDGED_ITEMS.flatMap((item) => [item, `no_${item}`])];
+export const CLASSES = ['person', ...labelsOf(ITEMS)];
 export type Split = 'train' | 'val' | 'test';
 
 export interface Label {

@@ -1,6 +1,6 @@
 import { parse, resolve } from 'node:path';
 import type { DemoCamera } from '@banksman/db';
-import { MAX_CAMERA_NAME_LENGTH, messageOf, UserError } from '@banksman/domain';
+import { MAX_NAME_LENGTH, messageOf, UserError } from '@banksman/domain';
 import type { DataFolder } from '@banksman/service';
 import { renderScene, SCENES } from '@banksman/simulator';
 import { openVideo, type VideoFile } from '@banksman/video';
@@ -17,6 +17,7 @@ export function simulatedVideos(folder: DataFolder): Promise<DemoVideo[]> {
       name: scene.name,
       demo: 'simulated',
       source: scene.name,
+      zones: scene.zones,
       video: await openVideo(await renderScene(scene, folder.demo)),
     })),
   );
@@ -33,7 +34,7 @@ export async function recordedVideos(path: string): Promise<DemoVideo[]> {
   const videos: DemoVideo[] = [];
   const problems: string[] = [];
   for (const file of files) {
-    const name = parse(file).name.slice(0, MAX_CAMERA_NAME_LENGTH);
+    const name = parse(file).name.slice(0, MAX_NAME_LENGTH);
     await openVideo(file).then(
       (video) => videos.push({ name, demo: 'recording', source: resolve(file), video }),
       (error) => problems.push(messageOf(error)),

@@ -3,8 +3,12 @@ import { mkdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import {
   type Box,
+  CLOTHES,
   type Frame,
-  type ModelName,
+  GEAR,
+  labelsOf,
+  MODEL_OF_NETWORK,
+  type NetworkName,
   PERSON_SCORE,
   SURE_PERSON_SCORE,
   scaleBox,
@@ -23,6 +27,11 @@ const MIN_PICTURES = 10;
 const HELD_OUT_SHARE = 0.2;
 const MAX_TRAINING_SIDE = 1920;
 const JPEG_QUALITY = 95;
+const LEARNT_CLASSES = {
+  'pedestrian-ssd': ['person'],
+  'gear-ssd': labelsOf(GEAR),
+  'workwear-rcnn': labelsOf(CLOTHES),
+};
 
 /** A class that is named and never boxed, such as Roboflow's name for the whole set, is unlabelled. */
 function usedClasses(classes: string[], pictures: LabelledPicture[]): string[] {
@@ -33,7 +42,7 @@ function usedClasses(classes: string[], pictures: LabelledPicture[]): string[] {
 
 /** Parts a user's set into the pictures to learn from, and those to measure on. */
 export async function splitSet(
-  model: ModelName,
+  model: NetworkName,
   path: string,
   options: { val?: string; class?: string[] },
 ) {
@@ -57,8 +66,9 @@ export async function splitSet(
     );
   }
   const classes = usedClasses(set.classes, pictures);
-  if (!classes.some((name) => (name === 'person') === (model === 'pedestrian-ssd'))) {
-    const needed = model === 'pedestrian-ssd' ? 'person' : 'helmet, no_helmet, vest or no_vest';
+  const learnt = LEARNT_CLASSES[MODEL_OF_NETWORK[model]];
+  if (!classes.some((name) => learnt.includes(name))) {
+    const needed = new Intl.ListFormat('en-GB', { type: 'disjunction' }).format(learnt);
     throw new UserError(
       `${model} learns from boxes of ${needed}, and ${path} has none. See --class.`,
     );
@@ -67,7 +77,7 @@ export async function splitSet(
 }
 
 async function peopleIn(frame: Frame, vision: Vision): Promise<Label[]> {
-  return (await vision.inPhoto(frame, PERSON_SCORE)).map(({ box, score }) => ({
+  return (await vision.inPhoto(frame, PERSON_SCORE, Infinity)).map(({ box, score }) => ({
     name: 'person',
     box,
     ignored: score < SURE_PERSON_SCORE,

@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import { existsSync, statSync } from 'node:fs';
 import { copyFile, readFile, rm } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
-import { type ModelName, UserError } from '@banksman/domain';
+import { type NetworkName, UserError } from '@banksman/domain';
 import { DataFolder } from '@banksman/service';
 import { writeTrainingSet } from '@banksman/simulator';
 import { shippedFile } from '@banksman/vision';
@@ -14,7 +14,12 @@ import { filesOfModel } from './model-files.ts';
 import { splitSet, writeForTraining } from './own-set.ts';
 import { runPython } from './python.ts';
 
-const SHIPPED_STEPS: Record<ModelName, number> = { 'pedestrian-ssd': 31_000, 'gear-ssd': 17_000 };
+const SHIPPED_STEPS: Record<NetworkName, number> = {
+  'pedestrian-ssd': 31_000,
+  'gear-ssd': 17_000,
+  'faster-rcnn': 8000,
+  'grid-rcnn': 8000,
+};
 const FINE_TUNING_STEPS = { perPicture: 3, least: 300, most: 3000 };
 
 interface Options extends ModelOptions {
@@ -33,11 +38,11 @@ interface Options extends ModelOptions {
 class Run {
   readonly folder: string;
   readonly files: ReturnType<typeof filesOfModel>;
-  readonly #model: ModelName;
+  readonly #model: NetworkName;
   readonly #home: string;
   readonly #words: string[];
 
-  constructor(model: ModelName, options: Options, words: string[], inputs: unknown) {
+  constructor(model: NetworkName, options: Options, words: string[], inputs: unknown) {
     const { size, without = [], output } = options;
     this.#model = model;
     this.#home = new DataFolder(dataDirOf(options)).training;
@@ -70,7 +75,7 @@ class Run {
 }
 
 /** The shipped weights are of the edge size, with every idea. Other designs start from a backbone. */
-async function startOf(model: ModelName, { from, size, without }: Options) {
+async function startOf(model: NetworkName, { from, size, without }: Options) {
   const isShippedDesign = size === 'edge' && !without;
   if (from && !isShippedDesign) {
     throw new UserError('A checkpoint has its own design, so --from takes no --size or --without.');
@@ -87,7 +92,7 @@ async function startOf(model: ModelName, { from, size, without }: Options) {
   return { words: ['--start', path], digest: createHash('sha256').update(bytes).digest('hex') };
 }
 
-async function fineTune(model: ModelName, dataset: string, options: Options): Promise<void> {
+async function fineTune(model: NetworkName, dataset: string, options: Options): Promise<void> {
   const start = await startOf(model, options);
   const { training, validation } = await splitSet(model, dataset, options);
   const { perPicture, least, most } = FINE_TUNING_STEPS;
@@ -112,7 +117,7 @@ async function fineTune(model: ModelName, dataset: string, options: Options): Pr
   console.log(`\nTo use it: banksman models install ${run.files.graph}`);
 }
 
-async function rebuild(model: ModelName, folder: string, options: Options): Promise<void> {
+async function rebuild(model: NetworkName, folder: string, options: Options): Promise<void> {
   if (!(await isFolder(folder))) {
     throw new UserError(`${folder} is not the folder of the public sets.`);
   }
@@ -136,7 +141,7 @@ async function rebuild(model: ModelName, folder: string, options: Options): Prom
   await run.train(join(rendered, 'train.json'), join(run.folder, '../pixels'));
 }
 
-export async function train(model: ModelName, dataset: string, options: Options): Promise<void> {
+export async function train(model: NetworkName, dataset: string, options: Options): Promise<void> {
   if (options.output && !/\.onnx$/i.test(options.output)) {
     throw new UserError('The name given to --output must end in .onnx.');
   }

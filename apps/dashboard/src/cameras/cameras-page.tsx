@@ -1,4 +1,4 @@
-import type { Camera } from '@banksman/domain';
+import { type Camera, demandsOf, zonesInForce } from '@banksman/domain';
 import { useMutation, useQuery } from '@tanstack/react-query';
 import { Cctv, Trash2 } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
@@ -8,8 +8,10 @@ import { Empty, Loaded } from '../parts/states.tsx';
 import { refresh } from '../server/changes.ts';
 import { camerasQuery } from '../server/queries.ts';
 import { request } from '../server/request.ts';
-import { AddCamera, useIsAdmin } from './add-camera.tsx';
+import { useRole } from '../server/role.ts';
+import { AddCamera } from './add-camera.tsx';
 import { CameraStatus, DemoTag } from './camera-status.tsx';
+import { DEMAND_NAMES, RulesDialog } from './rules-dialog.tsx';
 import './cameras.css';
 
 function RemoveCameraDialog({ camera, onClose }: { camera: Camera; onClose(): void }) {
@@ -26,7 +28,19 @@ function RemoveCameraDialog({ camera, onClose }: { camera: Camera; onClose(): vo
   );
 }
 
+/** Such as "Helmet, Vest, Workwear (Blue overalls)". */
+function rulesInWords({ zones }: Camera): string {
+  const demands = zonesInForce(zones).flatMap((zone) => [...demandsOf(zone)]);
+  const words = demands.map(
+    ([demand, { uniforms }]) =>
+      DEMAND_NAMES[demand] + (uniforms.length > 0 ? ` (${uniforms.join(', ')})` : ''),
+  );
+  return [...new Set(words)].join(', ');
+}
+
 function CameraRow({ camera }: { camera: Camera }) {
+  const isAdmin = useRole() === 'admin';
+  const [ruling, setRuling] = useState(false);
   const [removing, setRemoving] = useState(false);
   return (
     <li>
@@ -36,10 +50,21 @@ function CameraRow({ camera }: { camera: Camera }) {
           {camera.url}
           {camera.width && ` · ${camera.width}×${camera.height}`}
         </small>
+        <small>Rules: {rulesInWords(camera)}</small>
         {camera.problem && <p className="caution">{camera.problem}</p>}
       </div>
       <CameraStatus camera={camera} />
-      {useIsAdmin() && (
+      {isAdmin && (
+        <button
+          type="button"
+          aria-label={`Rules of ${camera.name}`}
+          onClick={() => setRuling(true)}
+        >
+          Rules
+        </button>
+      )}
+      {ruling && <RulesDialog camera={camera} onClose={() => setRuling(false)} />}
+      {isAdmin && (
         <button
           type="button"
           className="plain"

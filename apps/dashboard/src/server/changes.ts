@@ -7,7 +7,9 @@ const refreshing = new Map<string, { again: boolean }>();
  * Fetches the queries on screen under a key again. Changes that come meanwhile cause one more fetch
  * after it, so a burst costs two requests and the last change is never missed.
  */
-export async function refresh(key: 'cameras' | 'violations' | 'health'): Promise<void> {
+export async function refresh(
+  key: 'cameras' | 'violations' | 'health' | 'uniforms',
+): Promise<void> {
   const running = refreshing.get(key);
   if (running) {
     running.again = true;

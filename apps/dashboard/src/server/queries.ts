@@ -1,9 +1,19 @@
-import type { Caller, Camera, Health, Page, Violation } from '@banksman/domain';
+import type {
+  Caller,
+  Camera,
+  CropView,
+  Health,
+  OfferedCrop,
+  Page,
+  Uniform,
+  Violation,
+} from '@banksman/domain';
 import { infiniteQueryOptions, QueryCache, QueryClient, queryOptions } from '@tanstack/react-query';
 import { RequestError, request } from './request.ts';
 
 const VIOLATIONS_PER_PAGE = 40;
 const HEALTH_MILLISECONDS = 5000;
+const NO_CROPS_MILLISECONDS = 3000;
 
 function isSignedOut(error: unknown): boolean {
   return error instanceof RequestError && error.status === 401;
@@ -66,6 +76,23 @@ export const allViolationsQuery = infiniteQueryOptions({
   initialPageParam: null as string | null,
   getNextPageParam: (page) => page.nextCursor,
 });
+
+export const uniformsQuery = queryOptions({
+  queryKey: ['uniforms'],
+  queryFn: async () => (await request<{ items: Uniform[] }>('GET', '/uniforms')).items,
+});
+
+/** Crops that are on screen change only when asked to, so that none moves from under a click. */
+export function cropsQuery(uniformId: string, view: CropView) {
+  const path = `/uniforms/${uniformId}/crops?view=${view}`;
+  return queryOptions({
+    queryKey: ['crops', uniformId, view],
+    queryFn: async () => (await request<{ items: OfferedCrop[] }>('GET', path)).items,
+    staleTime: Infinity,
+    gcTime: 0,
+    refetchInterval: ({ state }) => state.data?.length === 0 && NO_CROPS_MILLISECONDS,
+  });
+}
 
 export const healthQuery = queryOptions({
   queryKey: ['health'],

@@ -13,10 +13,10 @@ export async function request<Answer>(
   path: string,
   body?: object,
 ): Promise<Answer> {
-  const content = body && {
-    headers: { 'content-type': 'application/json' },
-    body: JSON.stringify(body),
-  };
+  const content =
+    body instanceof Blob
+      ? { headers: { 'content-type': 'application/octet-stream' }, body }
+      : body && { headers: { 'content-type': 'application/json' }, body: JSON.stringify(body) };
   const response = await fetch(`/api/v1${path}`, { method, ...content }).catch(() => {
     throw new RequestError(0, 'Banksman does not answer. Check that it is running.');
   });

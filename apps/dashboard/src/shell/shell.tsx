@@ -8,7 +8,12 @@ import { request } from '../server/request.ts';
 import { useSocket } from '../server/socket.ts';
 import './shell.css';
 
-const PAGES = { '/': 'Live', '/violations': 'Violations', '/cameras': 'Cameras' };
+const PAGES = {
+  '/': 'Live',
+  '/violations': 'Violations',
+  '/cameras': 'Cameras',
+  '/uniforms': 'Uniforms',
+};
 
 function useWarning(): string | undefined {
   const lost = useSocket();
@@ -24,6 +29,7 @@ function useWarning(): string | undefined {
 
 export function Shell({ caller, children }: { caller: Caller; children: ReactNode }) {
   const [location] = useLocation();
+  const section = `/${location.split('/')[1]}`;
   const warning = useWarning();
   const provider = useQuery(healthQuery).data?.provider;
   const signOut = useMutation({
@@ -38,7 +44,7 @@ export function Shell({ caller, children }: { caller: Caller; children: ReactNod
         </span>
         <nav>
           {Object.entries(PAGES).map(([path, name]) => (
-            <Link key={path} href={path} aria-current={path === location ? 'page' : undefined}>
+            <Link key={path} href={path} aria-current={path === section ? 'page' : undefined}>
               {name}
             </Link>
           ))}

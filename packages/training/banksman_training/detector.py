@@ -1,4 +1,4 @@
-"""What the two SSDs have in common."""
+"""What all the networks have in common."""
 
 import numpy as np
 import torch
@@ -11,7 +11,7 @@ from .multibox import Predictions
 from .multibox_loss import multibox_loss
 
 
-class Ssd(nn.Module):
+class Detector(nn.Module):
     def __init__(self, design: Design) -> None:
         super().__init__()
         self.design = design

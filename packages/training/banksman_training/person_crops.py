@@ -1,5 +1,6 @@
 """Cuts one person's training crop, and says what can be seen of their own gear in it."""
 
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -10,8 +11,9 @@ from torch import Tensor
 from .augment import cut, degrade, into, mirrored, recolour
 from .coco import Boxes, Pixels
 from .gear_labels import ItemLabel, Wearer
-from .gear_ssd import ITEMS, MISSING, UNSEEN, WORN, crop_regions
+from .gear_ssd import MISSING, UNSEEN, WORN, GearSsd
 from .loss import Target
+from .rcnn import Rcnn
 
 HEADLESS_CHANCE = 0.06
 CHESTLESS_CHANCE = 0.04
@@ -26,24 +28,68 @@ UNSEEN_SHARE = 0.3
 
 class Crop(NamedTuple):
     pixels: Pixels
-    target: Target
-    allowed: Tensor
-    """Items x states: which verdicts are right."""
+    labels: list[ItemLabel]
+    """As far as the crop shows each item, with its box in the crop's pixels."""
+
+    @property
+    def allowed(self) -> Tensor:
+        """Items x states: which verdicts are right."""
+        states = (WORN, MISSING, UNSEEN)
+        return torch.tensor([[one in label.states for one in states] for label in self.labels])
+
+    def target(self, classes: list[tuple[int, set[int]]]) -> Target:
+        """Each of a head's classes is one item, by its place, in any of some states."""
+        boxed = [
+            (index, box)
+            for index, (item, states) in enumerate(classes)
+            if (box := self.labels[item].box) is not None
+            and min(self.labels[item].states) in states
+        ]
+        labelled = [
+            float(self.labels[item].box is not None or not states & self.labels[item].states)
+            for item, states in classes
+        ]
+        return Target(
+            torch.from_numpy(np.array([box for _, box in boxed], np.float32).reshape(-1, 4)),
+            torch.tensor([index for index, _ in boxed], dtype=torch.long),
+            torch.zeros(0, 4),
+            torch.tensor(labelled),
+        )
+
+
+def close_up(wearer: Wearer, pixels: Pixels, tallest: int) -> tuple[Wearer, Pixels]:
+    """The person with all that a crop of them can hold, shrunk if they are taller than this."""
+    size = wearer.box[2:] - wearer.box[:2]
+    around = wearer.box + np.tile(size, 2) * [-0.4, -0.1, 0.4, 0.2]
+    region = around.round().clip(0, [*pixels.shape[1::-1]] * 2).astype(np.float32)
+    zoom = min(1, tallest / size[1])
+    width, height = (max(1, round(side * zoom)) for side in region[2:] - region[:2])
+
+    def moved(box: Boxes) -> Boxes:
+        inside: Boxes = into(box[None], region, width, height)[0][0]
+        return inside
+
+    items = {
+        item: ItemLabel(label.states, None if label.box is None else moved(label.box))
+        for item, label in wearer.items.items()
+    }
+    return replace(wearer, box=moved(wearer.box), items=items), cut(pixels, region, width, height)
 
 
 def training_crop(
+    network: GearSsd | Rcnn,
     wearer: Wearer,
     pixels: Pixels,
-    size: tuple[int, int],
     random: Generator,
     jitter: bool,
     sharp: bool,
 ) -> Crop:
     """A detector's box needs no jitter. What only its detail gives away must stay sharp."""
-    height, width = size
+    height, width = network.crop_size
     person, view = _framing(wearer, random) if jitter else (wearer.box, _everything())
-    region = crop_regions(torch.from_numpy(person)).numpy()
-    grey = random.random() < GREY_CHANCE
+    region = network.crop_regions(torch.from_numpy(person)).numpy()
+    # Only a helmet is judged without colour.
+    grey = "helmet" in network.items and random.random() < GREY_CHANCE
     crop = recolour(cut(pixels, region, width, height), random, grey)
     rows = (
         random.uniform(*COARSE_HEIGHT) if random.random() < COARSE_CHANCE and not sharp else np.inf
@@ -53,26 +99,16 @@ def training_crop(
 
     seen = np.concatenate([np.maximum(region[:2], view[:2]), np.minimum(region[2:], view[2:])])
     items = {**wearer.items, "vest": ItemLabel()} if grey else wearer.items
-    labels = [_as_seen(items[item], seen) for item in ITEMS]
-    boxed = [(index, label) for index, label in enumerate(labels) if label.box is not None]
-    corners = np.array([label.box for _, label in boxed], np.float32).reshape(-1, 4)
-    boxes, _ = into(corners, region, width, height)
-    if random.random() < 0.5:
-        crop, boxes = crop[:, ::-1], mirrored(boxes, width)
-    classes = [2 * index + min(label.states) for index, label in boxed]
-    labelled = [
-        float(label.box is not None or state not in label.states)
-        for label in labels
-        for state in (WORN, MISSING)
-    ]
-    allowed = [[state in label.states for state in (WORN, MISSING, UNSEEN)] for label in labels]
-    target = Target(
-        torch.from_numpy(boxes),
-        torch.tensor(classes, dtype=torch.long),
-        torch.zeros(0, 4),
-        torch.tensor(labelled),
-    )
-    return Crop(crop, target, torch.tensor(allowed))
+    flipped = random.random() < 0.5
+
+    def in_crop(label: ItemLabel) -> ItemLabel:
+        if label.box is None:
+            return label
+        boxes, _ = into(label.box[None], region, width, height)
+        return ItemLabel(label.states, (mirrored(boxes, width) if flipped else boxes)[0])
+
+    labels = [in_crop(_as_seen(items[item], seen)) for item in network.items]
+    return Crop(crop[:, ::-1] if flipped else crop, labels)
 
 
 def _everything() -> Boxes:

@@ -1,0 +1,2 @@
+export * from './cross-validation.ts';
+export * from './lesson.ts';
