@@ -1,4 +1,4 @@
-import { existsSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 
 const folder =
@@ -8,6 +8,16 @@ export const hasData = existsSync(folder);
 
 if (!hasData) {
   console.warn(`Skipping the tests on real pictures and videos: ${folder} is absent.`);
+}
+
+/** The rows of one of the tables in `labels/`, without its header. */
+export function readLabels(name) {
+  const table = readFileSync(resolve(import.meta.dirname, `../labels/${name}.csv`), 'utf8');
+  return table
+    .trim()
+    .split('\n')
+    .slice(1)
+    .map((line) => line.split(','));
 }
 
 export function data(path) {

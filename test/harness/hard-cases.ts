@@ -1,6 +1,6 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { data } from './data.ts';
+import { data, readLabels } from './data.ts';
 
 export const VALIDATION_SETS = ['hard-hat-workers', 'construction-safety', 'site-clutter'];
 
@@ -15,12 +15,7 @@ export function readValidation(set) {
 
 /** The people of `labels/hard-cases.csv` as a COCO file, each in their group, among the others. */
 export function hardCases(folder) {
-  const table = readFileSync(join(import.meta.dirname, '../labels/hard-cases.csv'), 'utf8');
-  const rows = table
-    .trim()
-    .split('\n')
-    .slice(1)
-    .map((line) => line.split(','));
+  const rows = readLabels('hard-cases');
   const [images, annotations] = [[], []];
   for (const set of VALIDATION_SETS) {
     const coco = readValidation(set);
