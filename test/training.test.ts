@@ -143,6 +143,10 @@ describe.skipIf(!hasData)("training on a site's own pictures", () => {
   test.each([
     ['pedestrian-ssd', []],
     ['gear-ssd', ['--class', 'Person=none']],
+    [
+      'faster-rcnn',
+      ['--class', 'Safety Vest=workwear', '--class', 'NO-Safety Vest=wrong_workwear'],
+    ],
   ])('%s trains with the classes %j', async (model, classes) => {
     const output = ['--output', at(`${model}.onnx`), '--steps', '2'];
     const stdout = await outputOf(

@@ -41,7 +41,7 @@ export async function judged(vision, people) {
     const { photo, box } = person;
     const frame = await readPicture(photo, 4096);
     const [seen] = await vision.analyse(frame, { judge: [{ box, score: 1 }], clothes: true });
-    const crop = await clothesCrop(frame, box, [seen.head]);
+    const crop = await clothesCrop(frame, box, [seen]);
     const [kept] = await vision.analyse(await readPicture(crop.jpeg, 4096), { embed: crop.box });
     results.push({ ...person, seen, kept: kept.garment.embedding });
   }

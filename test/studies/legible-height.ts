@@ -1,5 +1,5 @@
-import { GEAR, longSide, scaleBox, stripOf, verdictOf } from '@banksman/domain';
-import { compressed, readPicture, shrink } from '@banksman/pictures';
+import { GEAR, verdictOf } from '@banksman/domain';
+import { readPicture } from '@banksman/pictures';
 import { test } from 'vitest';
 import { truthsOf } from '../../apps/cli/src/eval/truths.ts';
 import { peopleIn } from '../../apps/cli/src/eval/verdict-table.ts';
@@ -9,9 +9,9 @@ import { shippedFile } from '../../packages/vision/src/model-store.ts';
 import { Network } from '../../packages/vision/src/network.ts';
 import { data } from '../harness/data.ts';
 import { VALIDATION_SETS } from '../harness/hard-cases.ts';
+import { isStanding, shrunk } from '../harness/shrunk.ts';
 
 const HEIGHTS = [128, 96, 64, 56, 48, 40, 32, 24];
-const CAMERA_QUALITY = 50;
 
 /** Shrinks each standing person to each height, and judges them at their labelled box. */
 test('verdicts by height', async () => {
@@ -22,20 +22,12 @@ test('verdicts by height', async () => {
       const people = peopleIn(labels);
       const truths = GEAR.map((item) => truthsOf(people, labels, item));
       const frame = await readPicture(path, 4096);
-      const isTall = ({ box }) => box[3] >= HEIGHTS[0] && box[3] >= 2 * box[2];
       for (const person of people.filter(
-        (one) => isTall(one) && truths.some((of) => of.has(one)),
+        (one) => isStanding(one.box, HEIGHTS[0]) && truths.some((of) => of.has(one)),
       )) {
-        const {
-          strip,
-          boxes: [box],
-        } = stripOf(frame, [person.box]);
         for (const height of HEIGHTS) {
-          const small = await shrink(strip, Math.round((longSide(strip) * height) / box[3]));
-          const shrunk = { box: scaleBox(box, small.height / strip.height), score: 1 };
-          const [{ chances }] = await readGear(network, await compressed(small, CAMERA_QUALITY), [
-            shrunk,
-          ]);
+          const small = await shrunk(frame, person.box, height);
+          const [{ chances }] = await readGear(network, small.frame, [small.person]);
           for (const [index, item] of GEAR.entries()) {
             const [truth, verdict] = [truths[index].get(person), verdictOf(item, chances[item])];
             results.push({ height, item, truth, verdict });

@@ -1,4 +1,4 @@
-import { randomUUID } from 'node:crypto';
+import { createHash } from 'node:crypto';
 import {
   addCrop,
   allLessons,
@@ -91,7 +91,6 @@ export class Teacher {
   async addPhoto(bytes: Uint8Array): Promise<number> {
     const frame = await readPicture(bytes, MAX_SEARCH_SIDE);
     const people = await this.#analyse(frame, { photo: true });
-    const heads = people.flatMap(({ head }) => (head ? [head] : []));
     const dressed = people
       .filter(({ garment }) => garment)
       .sort((a, b) => b.box[3] - a.box[3])
@@ -101,9 +100,9 @@ export class Teacher {
         `Nobody's clothes can be made out in this photo. It must be in colour, and show someone from the head to the waist, at least ${MIN_JUDGED_HEIGHT} px tall.`,
       );
     }
-    const origin = randomUUID();
+    const origin = createHash('sha256').update(bytes).digest('hex');
     for (const { box } of dressed) {
-      await addCrop(this.#sql, null, origin, await clothesCrop(frame, box, heads));
+      await addCrop(this.#sql, null, origin, await clothesCrop(frame, box, people));
     }
     return dressed.length;
   }

@@ -35,8 +35,7 @@ export class Sampler {
     const wait = this.#tracks.get(person.track)?.wait ?? FIRST_WAIT_SECONDS;
     this.#tracks.set(person.track, { due: time + wait, wait: 2 * wait });
     this.#takenAt = time;
-    const heads = everyone.flatMap(({ head }) => (head ? [head] : []));
-    const { jpeg, box } = await clothesCrop(frame, person.box, heads);
+    const { jpeg, box } = await clothesCrop(frame, person.box, everyone);
     this.#crops.push({ track: person.track, box, jpeg: jpeg.toString('base64') });
     for (const [track, { due }] of this.#tracks) {
       if (time - due > FORGET_SECONDS) {

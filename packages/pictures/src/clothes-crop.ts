@@ -4,6 +4,7 @@ import {
   carried,
   type Frame,
   longSide,
+  type Sighting,
   scaleBox,
   stripOf,
 } from '@banksman/domain';
@@ -14,12 +15,22 @@ const MAX_SIDE = 320;
 const JPEG_QUALITY = 92;
 /** The workwear network has learnt heads covered with this grey. */
 const BLANK = 128;
+/** Of someone whose head has not been found, this share of their height is covered. */
+const HEAD_SHARE = 0.25;
 
-/** Cuts someone out of a frame, and covers every head that is given: teaching is about clothes. */
-export async function clothesCrop(frame: Frame, person: Box, heads: Box[]): Promise<Crop<Buffer>> {
+function headOf({ head, box: [x, y, width, height] }: Sighting): Box {
+  return head ?? [x, y, width, HEAD_SHARE * height];
+}
+
+/** Cuts someone out of a frame, and covers everyone's head: teaching is about clothes. */
+export async function clothesCrop(
+  frame: Frame,
+  person: Box,
+  everyone: Sighting[],
+): Promise<Crop<Buffer>> {
   const { strip, boxes } = stripOf(frame, [person]);
   const [box = person] = boxes;
-  for (const [x, y, width, height] of heads.map((head) => carried(head, person, box))) {
+  for (const [x, y, width, height] of everyone.map((one) => carried(headOf(one), person, box))) {
     const left = Math.max(0, Math.floor(x));
     const right = Math.min(strip.width, Math.ceil(x + width));
     const bottom = left < right ? Math.min(strip.height, y + height) : 0;

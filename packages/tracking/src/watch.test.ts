@@ -22,24 +22,28 @@ function paint(people, index) {
 }
 
 /** Plays a script, which says who is where at each time, at five frames a second. */
-async function play(seconds, script) {
+async function play(seconds, script, zones = [wholePicture()]) {
   let people = [];
   const counts = { analysed: 0, judged: 0 };
-  const watch = new Watch(
-    { zones: [wholePicture()], lessons: new Map() },
-    async (_, { settled }) => {
-      counts.analysed += 1;
-      counts.judged += people.length - settled.length;
-      return people.map(({ box, score, chances }) =>
-        settled.length === people.length ? { box, score } : { box, score, chances },
-      );
-    },
-  );
+  const watch = new Watch({ zones, lessons: new Map() }, async (_, { settled, clothesIn }) => {
+    counts.clothesIn = clothesIn;
+    counts.analysed += 1;
+    counts.judged += people.length - settled.length;
+    return people.map(({ box, score, chances }) =>
+      settled.length === people.length ? { box, score } : { box, score, chances },
+    );
+  });
   for (let index = 0; index <= seconds * 5; index++) {
     people = script(index / 5, index);
     await watch.step(paint(people, index), index / 5);
   }
-  return { ...counts, ...watch.drain(), tracks: watch.trackCount, people: watch.people };
+  return {
+    ...counts,
+    ...watch.drain(),
+    tracks: watch.trackCount,
+    people: watch.people,
+    offered: watch.inPlainView.people,
+  };
 }
 
 const person = (x, chances, score = 0.7, y = 60) => ({ box: [x, y, 20, 60], score, chances });
@@ -115,4 +119,34 @@ test('a dim head is voted on with the clear frames between', async () => {
   const dim = { helmet: { worn: 0.05, missing: 0.45 }, vest: WORN };
   const script = (time, index) => [person(20 + 20 * time, index % 4 ? dim : BARE)];
   expect((await play(6, script)).breaches).toMatchObject([{ kind: 'no_helmet' }]);
+});
+
+const LEFT = {
+  ...wholePicture(['workwear']),
+  name: 'Left',
+  polygon: [
+    [0, 0],
+    [0.5, 0],
+    [0.5, 1],
+    [0, 1],
+  ],
+};
+
+test('clothes are asked about only where a rule needs them', async () => {
+  expect((await play(1, () => [])).clothesIn).toEqual([]);
+  expect((await play(1, () => [], [wholePicture(), LEFT])).clothesIn).toEqual([
+    { polygon: LEFT.polygon, ignore: false },
+  ]);
+});
+
+test('nobody in an ignored zone is offered for teaching', async () => {
+  const script = () => [person(40, DRESSED), person(240, DRESSED)];
+  const { offered } = await play(1, script, [wholePicture(), { ...LEFT, ignore: true }]);
+  expect(offered).toMatchObject([{ box: [240, 60, 20, 60] }]);
+});
+
+test('a supervisor who turns the armband away is still one, for a minute', async () => {
+  const script = (time) => [person(100, { ...DRESSED, armband: time < 5 ? WORN : BARE.helmet })];
+  const { breaches } = await play(85, script, [wholePicture(['supervisor'])]);
+  expect(breaches).toMatchObject([{ kind: 'no_supervisor', start: expect.closeTo(65, -0.8) }]);
 });

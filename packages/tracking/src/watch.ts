@@ -63,15 +63,18 @@ export class Watch {
   }
 
   /**
-   * The people of the last analysed frame whose clothes were plain to see, and everyone in it.
-   * Boxes are in that frame's pixels.
+   * The people of the last analysed frame who were under a rule with their clothes plain to see, and
+   * everyone in it. Boxes are in that frame's pixels.
    */
   get inPlainView(): { people: { track: number; box: Box }[]; everyone: Sighting[] } {
     const seen = this.#tracker.tracks.filter((track) => track.lastSeen === this.#lastAnalysed);
+    const ruled = new Set(
+      this.people.flatMap(({ track, checks }) => (Object.keys(checks).length > 0 ? track : [])),
+    );
     const people = seen.flatMap(({ number, box, score, lastJudged, attire }) => {
       const isSure = lastJudged === this.#lastAnalysed && score >= SURE_PERSON_SCORE;
       const isPlain = isSure && attire.verdicts.verdicts.vest !== 'unknown';
-      return number && isPlain ? { track: number, box } : [];
+      return number && isPlain && ruled.has(number) ? { track: number, box } : [];
     });
     return { people, everyone: seen };
   }

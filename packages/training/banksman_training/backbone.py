@@ -53,7 +53,7 @@ def vgg(pretrained: bool) -> Backbone:
         nn.Conv2d(1024, 1024, 1),
         nn.ReLU(inplace=True),
     )
-    parts = [[_Normalise(), *layers[:10]], layers[10:23], layers[23:30]]
+    parts = [[Normalise(), *layers[:10]], layers[10:23], layers[23:30]]
     return Backbone([*(nn.Sequential(*part) for part in parts), top], 1, channels=(512, 512, 1024))
 
 
@@ -80,7 +80,7 @@ def _resnet_stages(source: nn.Module) -> list[nn.Module]:
     return [first, part("layer2"), part("layer3"), part("layer4")]
 
 
-class _Normalise(nn.Module):
+class Normalise(nn.Module):
     def forward(self, pixels: Tensor) -> Tensor:
         mean = pixels.new_tensor(PIXEL_MEAN).view(3, 1, 1)
         return (pixels - mean) / pixels.new_tensor(PIXEL_DEVIATION).view(3, 1, 1)

@@ -13,7 +13,7 @@ from .rcnn import CLOTHES, Rcnn
 from .regions import align
 
 SQUEEZE = 16
-EDGE_ANCHORS = {8: 16, 16: 48, 32: 80}
+EDGE_ANCHORS = {8: 20, 16: 60, 32: 100}
 """The side of each map's one anchor, by its stride."""
 
 
@@ -41,11 +41,11 @@ class Pyramid(nn.Module):
 class FasterRcnn(Rcnn):
     def __init__(self, design: Design, pretrained: bool = False) -> None:
         paper = design.is_paper
-        width, hidden, self.side = (256, 1024, 7) if paper else (64, 192, 4)
+        width, hidden, self.side = (256, 1024, 7) if paper else (64, 256, 4)
         super().__init__(design, hidden)
         backbone = whole_resnet(50, pretrained) if paper else mobilenet(pretrained)
         self.backbone, channels = backbone, backbone.channels
-        self.finest_size = 56 if paper else 26
+        self.finest_size = 56 if paper else 33
         """Regions from twice this size are pooled from the second map, and so on by doubling."""
         self.attention = nn.ModuleList(
             SqueezeExcitation(one, max(SQUEEZE, one // SQUEEZE))

@@ -18,7 +18,7 @@ HEATMAP_WEIGHT = 15
 class GridRcnn(Rcnn):
     def __init__(self, design: Design, pretrained: bool = False) -> None:
         paper = design.is_paper
-        depth, hidden, self.parts = (10, 2048, 7) if paper else (16, 192, 3)
+        depth, hidden, self.parts = (10, 2048, 7) if paper else (16, 256, 3)
         super().__init__(design, hidden)
         backbone = whole_resnet(101, pretrained) if paper else mobilenet(pretrained)
         self.backbone = backbone
@@ -31,7 +31,7 @@ class GridRcnn(Rcnn):
             self.coarse = pointwise(deepest, EDGE_WIDTH)
             self.fuse_middle = Fusion(middle, EDGE_WIDTH)
             self.fuse_fine = Fusion(fine, EDGE_WIDTH)
-            level = Level(EDGE_WIDTH, 8, [*sides_of(16, (1,)), *sides_of(64, (1,))])
+            level = Level(EDGE_WIDTH, 8, [*sides_of(20, (1,)), *sides_of(80, (1,))])
         self.multibox = Multibox([level], len(CLOTHES), light=not paper)
         thinned = (deepest, 15) if paper else (EDGE_WIDTH, 3)
         self.pooled_width = depth * self.parts**2

@@ -8,6 +8,9 @@ from .coco import Boxes, Pixels
 
 Field = NDArray[np.floating]
 
+BLANK = 128
+"""The grey with which the product covers the heads in the crops that it keeps."""
+
 
 def window(pixels: Pixels, box: Boxes, margin: float) -> tuple[Pixels, Field, Field]:
     """A view of the pixels around a box, and their places: the box runs from -1 to 1 each way."""
@@ -26,3 +29,7 @@ def blend(view: Pixels, paint: Field | Pixels, mask: Field) -> None:
 def shade(colours: tuple[tuple[int, int, int], ...], random: Generator) -> Field:
     varied: Field = np.array(colours[random.integers(len(colours))]) * random.uniform(0.85, 1.1, 3)
     return varied
+
+
+def blank_out(pixels: Pixels, box: Boxes) -> None:
+    window(pixels, box, 0)[0][:] = BLANK

@@ -20,7 +20,8 @@ GARMENT, ARMBAND = range(2)
 """The two things that are proposed, in the order of `CLOTHES`."""
 WORKWEAR_CLASS, WRONG_CLASS, ARMBAND_CLASS, BACKGROUND = range(4)
 EMBEDDING_WIDTH = 64
-EDGE_CROP = (128, 96)
+MIMICKED_WIDTH = 128
+EDGE_CROP = (160, 128)
 PAPER_CROP = (384, 288)
 
 
@@ -47,6 +48,8 @@ class Rcnn(Detector, ABC):
         self.kept = 8 if design.is_paper else 2
         self.classifier = nn.Linear(width, BACKGROUND + 1)
         self.embedder = nn.Linear(width, EMBEDDING_WIDTH)
+        self.mimic = nn.Linear(width, MIMICKED_WIDTH)
+        """Guesses the mentor's description of a garment. Only training uses it."""
 
     @staticmethod
     def crop_regions(people: Tensor) -> Tensor:

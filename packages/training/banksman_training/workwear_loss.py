@@ -8,6 +8,7 @@ from torch.nn import functional
 from torchvision.ops import box_iou
 
 from .gear_ssd import MISSING, WORN
+from .mentor import Opinion
 from .person_crops import Crop
 from .rcnn import (
     ARMBAND,
@@ -21,13 +22,19 @@ from .rcnn import (
 )
 
 PROPOSED = [(GARMENT, {WORN, MISSING}), (ARMBAND, {WORN})]
-CLASSES = {(GARMENT, WORN): WORKWEAR_CLASS, (GARMENT, MISSING): WRONG_CLASS}
+CLASSES: dict[tuple[int, ...], int] = {
+    (GARMENT, WORN): WORKWEAR_CLASS,
+    (GARMENT, MISSING): WRONG_CLASS,
+    (ARMBAND, WORN): ARMBAND_CLASS,
+}
 FITTING_OVERLAP = 0.3
 STRAY_OVERLAP = 0.1
 """A region that overlaps its thing by less is background. In between, it is left out."""
 LEFT_OUT = -100
 JITTER = 0.12
-CLASS_WEIGHTS = (5.0, 2.0)
+CLASS_WEIGHTS = (3.0, 2.0)
+MENTOR_WEIGHTS = (8.0, 20.0)
+"""Of its chance of workwear, and of its description."""
 SMOOTHING = 0.02
 TEMPERATURE = 0.15
 CLOTH_SHARE = 0.7
@@ -49,7 +56,7 @@ def given_regions(crops: list[Crop], random: Generator) -> Tensor:
 
 def _wanted_classes(crops: list[Crop], overlaps: Tensor, labelled: Tensor) -> Tensor:
     own = [
-        [CLASSES.get((thing, min(one.states)), ARMBAND_CLASS) for thing, one in enumerate(labels)]
+        [CLASSES.get((thing, *one.states), LEFT_OUT) for thing, one in enumerate(labels)]
         for _, labels in crops
     ]
     is_stray = (overlaps < STRAY_OVERLAP) & (labelled[..., None] > 0)
@@ -84,6 +91,26 @@ def two_stage_loss(network: Rcnn, findings: Findings, crops: list[Crop]) -> tupl
         + box_losses[is_boxed.to(device)].sum() / is_boxed.sum().clamp(min=1)
     )
     return loss, by_thing.detach().amax(1)
+
+
+def mentored_loss(
+    network: Rcnn, findings: Findings, crops: list[Crop], opinions: list[Opinion]
+) -> Tensor:
+    """On each garment in view. Where a label disagrees with the mentor, the label stands."""
+    garments = [crop.labels[GARMENT] for crop in crops]
+    chances = [
+        one.chance if len(states) > 1 or (one.chance > 0.5) == (WORN in states) else WORN in states
+        for one, states in zip(opinions, (garment.states for garment in garments), strict=True)
+    ]
+    logits = findings.logits[:, GARMENT]
+    leaning = logits[..., WORKWEAR_CLASS] - logits[..., WRONG_CLASS]
+    wanted = leaning.new_tensor(chances)[:, None].expand_as(leaning)
+    entropy = functional.binary_cross_entropy_with_logits(leaning, wanted, reduction="none")
+    descriptions = torch.stack([one.description for one in opinions]).to(network.device)
+    guesses = network.mimic(findings.features[:, GARMENT])
+    unlikeness = 1 - functional.cosine_similarity(guesses, descriptions[:, None], -1)
+    losses = torch.stack([entropy, unlikeness], -1).mean(1) @ leaning.new_tensor(MENTOR_WEIGHTS)
+    return (losses * leaning.new_tensor([one.box is not None for one in garments])).mean()
 
 
 def contrastive_loss(

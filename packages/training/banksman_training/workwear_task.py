@@ -15,19 +15,20 @@ from .augment import cut
 from .coco import Boxes, PixelCache, Pixels
 from .gear_labels import GearSet, ItemLabel, Wearer
 from .gear_ssd import MISSING, WORN
-from .paint import blend, window
+from .mentor import opinions
+from .paint import blank_out, blend, window
 from .person_crops import Crop, close_up, training_crop
 from .pool import Pool
 from .rcnn import Rcnn
-from .workwear_loss import contrastive_loss, given_regions, two_stage_loss
+from .workwear_loss import contrastive_loss, given_regions, mentored_loss, two_stage_loss
 
 BATCHES = {"edge": 40, "paper": 8}
 PAIRED_SHARE = 0.2
 """Of a batch, this share repeats garments, which teaches the embedding what does not matter."""
 MIN_HEIGHT = 48
-CLOSE_UP_CROPS = 1.6
+CLOSE_UP_CROPS = 1.4
 """A person is kept in memory at up to this many times a crop's height."""
-KEPT_CLOSE_UPS = 20_000
+KEPT_CLOSE_UPS = 25_000
 SHARP_CHANCE = 0.6
 EVENNESS = 0.7
 """At 1, each mix of clothes and helmet is drawn as often as any other within its set."""
@@ -35,15 +36,13 @@ WORKWEAR_WEIGHT = 1.8
 ARMBAND_WEIGHT = 6.0
 HEAD_SWAP_CHANCE = 0.6
 BLANK_HEAD_CHANCE = 0.4
-BLANK = 128
-"""The grey with which the product covers the heads in the crops that it keeps."""
 ARMBAND_CHANCE = 0.35
 DECOY_CHANCE = 0.25
 MIN_PAINTED_WIDTH = 24
 WORKMATE_CHANCE = 0.6
 WORKMATE_LEVELS = 45
 """Work clothes in one picture whose colours are this near are taken for one uniform."""
-EMBEDDING_WEIGHT = 1.0
+EMBEDDING_WEIGHT = 2.5
 
 
 def _kind(wearer: Wearer) -> tuple[frozenset[int], bool]:
@@ -55,12 +54,25 @@ def _is_labelled(wearer: Wearer) -> bool:
     return not is_open and wearer.box[3] - wearer.box[1] >= MIN_HEIGHT
 
 
+def _box_unlabelled_garments(wearers: list[Wearer]) -> None:
+    """A chest that is boxed for its vest has a garment, of one kind or the other."""
+    for wearer in wearers:
+        chest = wearer.items["vest"].box
+        if wearer.items["workwear"].is_open and chest is not None:
+            wearer.items["workwear"] = ItemLabel(frozenset({WORN, MISSING}), chest)
+
+
 class WorkwearTask:
     def __init__(
         self, network: Rcnn, sets: list[GearSet], cache: PixelCache, teacher: Rcnn | None
     ) -> None:
-        """Where an item has no label, the network is held to what `teacher` says of it."""
+        """Where an item has no label, the network is held to what `teacher` says of it.
+
+        Without a teacher it starts from nothing, and learns from the mentor.
+        """
         self.network, self.cache, self.teacher = network, cache, teacher
+        if not teacher:
+            _box_unlabelled_garments([wearer for source in sets for wearer in source.wearers])
         groups = [(one.share, list(filter(_is_labelled, one.wearers))) for one in sets]
         weights: dict[str, float] = {}
         for _, wearers in groups:
@@ -77,6 +89,7 @@ class WorkwearTask:
             raise ValueError(
                 f"No workwear or armband label lies on a person at least {MIN_HEIGHT} px tall."
             )
+        self.opinions = {} if teacher else opinions(self.pool.wearers, cache, network)
         self.by_key = {wearer.key: wearer for wearer in self.pool.wearers}
         self.close_up = lru_cache(KEPT_CLOSE_UPS)(self._close_up)
         self.headed = [one for one in self.pool.wearers if one.items["helmet"].box is not None]
@@ -118,7 +131,12 @@ class WorkwearTask:
         embeddings = self.network.embeddings(findings)
         if not self.teacher:
             cloths = [wearer.cloth for wearer in people]
-            return loss + EMBEDDING_WEIGHT * contrastive_loss(embeddings, crops, cloths, pairs)
+            said = [self.opinions[wearer.key] for wearer in people]
+            return (
+                loss
+                + EMBEDDING_WEIGHT * contrastive_loss(embeddings, crops, cloths, pairs)
+                + mentored_loss(self.network, findings, crops, said)
+            )
         # One site's people wear too few kinds of clothes to teach an embedding.
         with torch.no_grad():
             before = self.teacher(pixels)
@@ -164,7 +182,7 @@ class WorkwearTask:
         """With any head or none on any body, neither a helmet nor a face tells what is worn."""
         view, across, down = window(pixels, head, 0)
         if random.random() < BLANK_HEAD_CHANCE:
-            view[:] = BLANK
+            blank_out(pixels, head)
         elif view.size:
             donor = self.headed[random.integers(len(self.headed))]
             other = self._part(donor, "helmet", view.shape[1], view.shape[0])

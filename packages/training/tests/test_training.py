@@ -6,10 +6,14 @@ from torchvision.ops import box_iou
 from banksman_training.calibration import calibrate, verdict_losses
 from banksman_training.checkpoint import NETWORKS, load, store
 from banksman_training.design import Design
-from banksman_training.gear_ssd import GearSsd
+from banksman_training.gear_labels import ItemLabel
+from banksman_training.gear_ssd import MISSING, WORN, GearSsd
 from banksman_training.loss import Target
 from banksman_training.pedestrian_ssd import PedestrianSsd
+from banksman_training.person_crops import Crop
+from banksman_training.run import RATES
 from banksman_training.train import Schedule, train
+from banksman_training.workwear_loss import given_regions, two_stage_loss
 
 
 class Patches:
@@ -65,6 +69,38 @@ def test_a_paper_size_overfits_a_few_pictures(tmp_path, model, classes):
     task = Patches(network, (300, 300), boxes, classes)
     train(task, Schedule(30, 2e-4), tmp_path / "state.pt")
     task.assert_learnt()
+
+
+class Garments:
+    """Learning the class and box of one patch in each of a few crops."""
+
+    def __init__(self, network):
+        self.network, self.crops = network, []
+        height, width = network.crop_size
+        for state, shares in ((WORN, [0.2, 0.2, 0.8, 0.7]), (MISSING, [0.35, 0.3, 0.9, 0.9])):
+            left, top, right, bottom = box = (np.array(shares) * ([width, height] * 2)).astype(int)
+            pixels = np.zeros((height, width, 3), np.uint8)
+            pixels[top:bottom, left:right, state] = 250
+            garment = ItemLabel(frozenset({state}), box.astype(np.float32))
+            self.crops.append(Crop(pixels, [garment, ItemLabel(frozenset({MISSING}))]))
+        self.pixels = network.batch([crop.pixels for crop in self.crops])
+
+    def loss(self, random):
+        findings = self.network(self.pixels, given_regions(self.crops, random))
+        return two_stage_loss(self.network, findings, self.crops)[0]
+
+
+@pytest.mark.parametrize("size", ["edge", pytest.param("paper", marks=pytest.mark.slow)])
+@pytest.mark.parametrize("model", ["faster-rcnn", "grid-rcnn"])
+def test_a_workwear_network_overfits_a_few_crops(tmp_path, model, size):
+    task = Garments(NETWORKS[model](Design(model, size)))
+    train(task, Schedule(120, RATES[size]), tmp_path / "state.pt")
+    with torch.no_grad():
+        findings = task.network.train()(task.pixels)
+        verdicts, boxes = task.network.verdicts(findings), task.network.boxes(findings)
+    assert verdicts.argmax(-1).tolist() == [[WORN, MISSING], [MISSING, MISSING]]
+    truths = torch.from_numpy(np.stack([crop.labels[0].box for crop in task.crops]))
+    assert (box_iou(boxes[:, 0], truths).diagonal() > 0.7).all()
 
 
 def test_a_checkpoint_remembers_its_design(tmp_path):

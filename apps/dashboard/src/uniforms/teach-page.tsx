@@ -80,8 +80,9 @@ function Teaching({ uniform }: { uniform: Uniform }) {
       </header>
       <small>
         Mark about ten people in the uniform and ten in other clothes, from the front and from
-        behind. “Worn wrongly” is the uniform hanging open or half off. Heads are blanked out: only
-        clothes are learnt. To use it, choose it in a camera's rules.
+        behind. A mark is for the person in the middle. “Worn wrongly” is the uniform hanging open
+        or half off. Heads are blanked out: only clothes are learnt. To use it, choose it in a
+        camera's rules.
       </small>
       <div className="actions">
         {(Object.keys(VIEWS) as CropView[]).map((one) => (
