@@ -32,15 +32,15 @@ export const UNSEEN: Chances = { worn: 0, missing: 0 };
 export type Subject = Item | 'uniform';
 
 /**
- * The chance from which a verdict is given. `missing` is set to flag about 1% of helmets and 2% of
- * vests. `worn` is set above what most hats and bright shirts reach.
+ * The chance from which a verdict is given. `missing` is set to flag about 1% of helmets, 2% of
+ * vests and under 5% of work clothes. `worn` is set above what most hats and bright shirts reach.
  */
 const CONFIDENCE: Record<Subject, Chances> = {
   helmet: { worn: 0.85, missing: 0.75 },
   vest: { worn: 0.8, missing: 0.5 },
-  workwear: { worn: 0.5, missing: 0.6 },
+  workwear: { worn: 0.5, missing: 0.75 },
   armband: { worn: 0.6, missing: 0.7 },
-  uniform: { worn: 0.5, missing: 0.6 },
+  uniform: { worn: 0.5, missing: 0.55 },
 };
 
 export function verdictOf(subject: Subject, { worn, missing }: Chances): Verdict {

@@ -2,13 +2,13 @@ import { type Garment, type Lesson, MIN_EXAMPLES } from '@banksman/domain';
 import { CholeskyDecomposition, Matrix } from 'ml-matrix';
 
 /** How fast two garments stop counting as alike, as the cosine between them falls. */
-const SHARPNESS = 2;
+const SHARPNESS = 1;
 /** How much a mark may be doubted. */
-const RIDGE = 0.1;
+const RIDGE = 0.3;
 /** The score of clothes unlike any that were marked: they are not the uniform. */
-const STRANGER_SCORE = -0.5;
+const STRANGER_SCORE = -1;
 /** Turns a score into log-odds. */
-const SCORE_GAIN = 6;
+const SCORE_GAIN = 10;
 
 export interface Example {
   embedding: number[];

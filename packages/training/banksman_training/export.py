@@ -125,9 +125,10 @@ class WorkwearGraph(CropGraph):
 
     def forward(self, image: Tensor, people: Tensor) -> tuple[Tensor, Tensor, Tensor]:
         regions = self.regions(people)
-        findings = self.network(self.crops(image, regions))
+        crops = self.crops(image, regions)
+        findings = self.network(crops)
         boxes = self.in_image(self.network.boxes(findings), image, regions)
-        return self.network.verdicts(findings), boxes, self.network.embeddings(findings)
+        return self.network.verdicts(findings), boxes, self.network.looks(crops, findings)
 
 
 def _trace(

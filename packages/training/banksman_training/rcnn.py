@@ -14,12 +14,14 @@ from torch.nn import functional
 from .design import Design
 from .detector import Detector
 from .multibox import Multibox, Predictions
+from .palette import palettes
 
 CLOTHES = ("workwear", "armband")
 GARMENT, ARMBAND = range(2)
 """The two things that are proposed, in the order of `CLOTHES`."""
 WORKWEAR_CLASS, WRONG_CLASS, ARMBAND_CLASS, BACKGROUND = range(4)
 EMBEDDING_WIDTH = 64
+PALETTE_SHARE = 0.35
 MIMICKED_WIDTH = 128
 EDGE_CROP = (160, 128)
 PAPER_CROP = (384, 288)
@@ -108,6 +110,12 @@ class Rcnn(Detector, ABC):
         """Each crop's garment as a unit vector."""
         garment = findings.features[:, GARMENT, : self.kept].mean(1)
         return functional.normalize(self.embedder(garment))
+
+    def looks(self, crops: Tensor, findings: Findings) -> Tensor:
+        """What a uniform is taught on: the embedding and the colours, in one unit vector."""
+        learnt = self.embeddings(findings) * (1 - PALETTE_SHARE) ** 0.5
+        colours = palettes(crops, findings.regions[:, GARMENT, 0]) * PALETTE_SHARE**0.5
+        return torch.cat([learnt, colours], 1)
 
     def boxes(self, findings: Findings) -> Tensor:
         """Crops x things x 4."""

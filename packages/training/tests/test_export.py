@@ -96,9 +96,10 @@ def test_workwear_graph_agrees_with_its_checkpoint(image, name, source):
     verdicts, boxes, embeddings = session.run(None, {"image": image[None], "people": SIZED_PEOPLE})
 
     with torch.no_grad():
-        findings = network(crops_of(image, network, network.crop_size))
+        crops = crops_of(image, network, network.crop_size)
+        findings = network(crops)
         np.testing.assert_allclose(verdicts, network.verdicts(findings), atol=1e-3)
-        np.testing.assert_allclose(embeddings, network.embeddings(findings), atol=1e-3)
+        np.testing.assert_allclose(embeddings, network.looks(crops, findings), atol=1e-3)
         in_crop = network.boxes(findings)[0].reshape(-1, 2, 2)
     start, end = network.crop_regions(PEOPLE)[0].reshape(2, 2)
     corners = start + in_crop * (end - start) / torch.tensor(network.crop_size[::-1])

@@ -8,6 +8,7 @@ from banksman_training.checkpoint import NETWORKS
 from banksman_training.design import Design
 from banksman_training.faster_rcnn import Pyramid
 from banksman_training.grid_head import Neighbours
+from banksman_training.palette import palettes
 from banksman_training.regions import align, align_by_position
 
 SIZE = (128, 96)
@@ -43,6 +44,14 @@ def test_a_switch_takes_its_layer_out(model, idea, layer):
         network = NETWORKS[model](Design(model, "edge", without)).eval()
         assert network.boxes(network(torch.zeros(1, 3, *SIZE))).shape == (1, 2, 4)
         assert any(isinstance(one, layer) for one in network.modules()) == (not without)
+
+
+def test_a_palette_tells_two_blues_apart_more_than_sun_from_shade():
+    cloths = torch.tensor([[40.0, 80, 180], [30, 60, 135], [40, 130, 170]])
+    crops = torch.rand(3, 3, *SIZE) * 255
+    crops[:, :, 20:100, 10:70] = cloths[..., None, None]
+    sunlit, shaded, teal = palettes(crops, BOXES[0, :1].expand(3, 4))
+    assert sunlit @ shaded > 0.9 and sunlit @ teal < 0.5
 
 
 def test_an_armband_is_painted_on_a_sleeve_and_only_there():

@@ -17,8 +17,8 @@ import { runPython } from './python.ts';
 const SHIPPED_STEPS: Record<NetworkName, number> = {
   'pedestrian-ssd': 31_000,
   'gear-ssd': 17_000,
-  'faster-rcnn': 20_000,
-  'grid-rcnn': 20_000,
+  'faster-rcnn': 18_000,
+  'grid-rcnn': 18_000,
 };
 const FINE_TUNING_STEPS = { perPicture: 3, least: 300, most: 3000 };
 
