@@ -3,6 +3,14 @@ import { jsonOf } from './harness/command.ts';
 import { data, hasData } from './harness/data.ts';
 import { scanPets, trackingScores } from './harness/pets.ts';
 import { scratchFolder } from './harness/scratch.ts';
+import {
+  judged,
+  labelledPeople,
+  teachingScores,
+  verdictShare,
+  visionWith,
+  workwearScores,
+} from './harness/workwear.ts';
 
 const folder = scratchFolder();
 
@@ -61,5 +69,38 @@ describe.skipIf(!hasData)('the shipped models', () => {
       tracks,
       violations: [],
     });
+  });
+});
+
+describe.skipIf(!hasData)('the shipped workwear model', () => {
+  let people, scores, taught;
+  beforeAll(async () => {
+    people = await judged(await visionWith(), labelledPeople());
+    [scores, taught] = [workwearScores(people), teachingScores(people)];
+  }, 360_000);
+
+  test('passes work clothes, and finds most street clothes', () => {
+    expect(scores.passed).toBeGreaterThanOrEqual(0.85);
+    expect(scores.flagged).toBeLessThanOrEqual(0.05);
+    expect(scores.foundBareheaded).toBeGreaterThanOrEqual(0.9);
+    expect(scores.foundInHelmet).toBeGreaterThanOrEqual(0.77);
+  });
+
+  test('learns a uniform from twenty examples', () => {
+    expect(taught.mean).toBeGreaterThanOrEqual(0.94);
+  });
+
+  test('finds most real armbands, and imagines few', () => {
+    expect(verdictShare(people, 'armband', 'worn', 'worn')).toBeGreaterThan(0.5);
+    expect(verdictShare(people, 'armband', 'missing', 'worn')).toBeLessThanOrEqual(0.01);
+  });
+
+  // These two are not reached yet: see the model cards. Each fails once it is.
+  test.fails('finds the street clothes of nine in ten who wear a helmet', () => {
+    expect(scores.foundInHelmet).toBeGreaterThanOrEqual(0.9);
+  });
+
+  test.fails('is 95% right on a taught uniform', () => {
+    expect(taught.mean).toBeGreaterThanOrEqual(0.95);
   });
 });

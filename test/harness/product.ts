@@ -42,12 +42,13 @@ export class Product {
   }
 
   fetch(path, { method = 'GET', body, token = this.token, headers } = {}) {
+    const isJson = body && !Buffer.isBuffer(body);
     return fetch(this.origin + path, {
       method,
-      body: body && JSON.stringify(body),
+      body: isJson ? JSON.stringify(body) : body,
       headers: {
         ...(token && { authorization: `Bearer ${token}` }),
-        ...(body && { 'content-type': 'application/json' }),
+        ...(isJson && { 'content-type': 'application/json' }),
         ...headers,
       },
     });

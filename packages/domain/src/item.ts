@@ -40,7 +40,7 @@ const CONFIDENCE: Record<Subject, Chances> = {
   vest: { worn: 0.8, missing: 0.5 },
   workwear: { worn: 0.5, missing: 0.75 },
   armband: { worn: 0.6, missing: 0.7 },
-  uniform: { worn: 0.5, missing: 0.55 },
+  uniform: { worn: 0.5, missing: 0.5 },
 };
 
 export function verdictOf(subject: Subject, { worn, missing }: Chances): Verdict {

@@ -6,8 +6,8 @@ from torch.nn import functional
 
 from .regions import align
 
-INSET = (0.2, 0.15)
-"""The shares of a garment's box that are left out at each side, and at its top and bottom."""
+REGION = (0.1, 0.15, 0.9, 1.4)
+"""Its corners, in shares of the garment's box. It takes in the thighs, which no vest hides."""
 SAMPLES = 16
 BLACK_LEVEL = 20
 AXES = ((1, -1, 0), (0, -1, 1), (0.117, 0.117, 0.117))
@@ -17,12 +17,13 @@ SPREAD = 0.17
 
 
 def palettes(crops: Tensor, garments: Tensor) -> Tensor:
-    """A soft histogram of each crop's garment box, as a unit vector."""
+    """A soft histogram around each crop's garment box, as a unit vector."""
     start, end = garments[:, :2], garments[:, 2:]
-    inset = (end - start) * garments.new_tensor(INSET)
-    middles = torch.cat([start + inset, end - inset], 1)[:, None]
+    regions = start.repeat(1, 2) + (end - start).repeat(1, 2) * garments.new_tensor(REGION)
     size = (int(crops.shape[2]), int(crops.shape[3]))
-    pixels = align(crops, middles, SAMPLES, size).reshape(-1, 3, SAMPLES**2).transpose(1, 2)
+    pixels = (
+        align(crops, regions[:, None], SAMPLES, size).reshape(-1, 3, SAMPLES**2).transpose(1, 2)
+    )
     colours = (pixels + BLACK_LEVEL).log() @ crops.new_tensor(AXES).T
     red, blue, bright = (
         (-(((colours[..., axis, None] - torch.linspace(*bins)) / SPREAD) ** 2) / 2).softmax(-1)

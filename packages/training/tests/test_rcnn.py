@@ -49,7 +49,7 @@ def test_a_switch_takes_its_layer_out(model, idea, layer):
 def test_a_palette_tells_two_blues_apart_more_than_sun_from_shade():
     cloths = torch.tensor([[40.0, 80, 180], [30, 60, 135], [40, 130, 170]])
     crops = torch.rand(3, 3, *SIZE) * 255
-    crops[:, :, 20:100, 10:70] = cloths[..., None, None]
+    crops[:, :, 20:, 10:70] = cloths[..., None, None]
     sunlit, shaded, teal = palettes(crops, BOXES[0, :1].expand(3, 4))
     assert sunlit @ shaded > 0.9 and sunlit @ teal < 0.5
 
