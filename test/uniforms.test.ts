@@ -174,3 +174,11 @@ test('scan takes a taught uniform, which is learnt again when another network is
   await expect.poll(embedder).not.toEqual(before);
   expect((await jsonOf(...taught)).violations).toMatchObject(onlyGreen);
 });
+
+test('a uniform that no rule names is forgotten from its page', async () => {
+  await page.goto(`${product.origin}/uniforms/${uniform.id}`);
+  await button(`Forget ${NAME}`).click();
+  await button('Forget').click();
+  await page.getByText('No uniforms yet').waitFor();
+  expect((await product.get('/uniforms')).items).toEqual([]);
+});

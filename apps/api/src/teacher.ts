@@ -1,9 +1,9 @@
 import { createHash } from 'node:crypto';
 import {
   addCrop,
-  allLessons,
   type Database,
   findCrop,
+  lessonsNamed,
   markedCrops,
   type StoredCrop,
   setEmbedding,
@@ -65,7 +65,7 @@ export class Teacher {
     const stored = await (view === 'marked'
       ? markedCrops(this.#sql, id)
       : unmarkedCrops(this.#sql, id, view === 'unsure' ? CONSIDERED : OFFERED.recent));
-    const lesson = (await allLessons(this.#sql)).get(name);
+    const lesson = (await lessonsNamed(this.#sql, [name])).get(name);
     const crops = (await this.#embedded(stored))
       .filter(({ embedding, mark }) => embedding || mark)
       .map(({ id, cameraName, takenAt, mark, embedder, embedding }) => ({

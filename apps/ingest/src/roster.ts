@@ -1,4 +1,4 @@
-import { allLessons, camerasToWatch, type Database, reportHealth, takeLease } from '@banksman/db';
+import { camerasToWatch, type Database, lessonsNamed, reportHealth, takeLease } from '@banksman/db';
 import { uniformsNamedIn, zonesInForce } from '@banksman/domain';
 import { Camera, type Surroundings } from './camera.ts';
 
@@ -43,7 +43,8 @@ export class Roster {
         await camera.close();
       }
     }
-    const taught = [...(await allLessons(this.#sql))];
+    const inRules = uniformsNamedIn(wanted.flatMap(({ zones }) => zones));
+    const taught = [...(await lessonsNamed(this.#sql, inRules))];
     for (const row of wanted) {
       const named = uniformsNamedIn(row.zones);
       const lessons = new Map(taught.filter(([name]) => named.includes(name)));

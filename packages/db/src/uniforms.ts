@@ -60,24 +60,27 @@ export function removeUniform(database: Database, id: string): Promise<boolean> 
   });
 }
 
-export async function allLessons(sql: Database | Transaction): Promise<Lessons> {
+/** A uniform that is not ready has none. */
+export async function lessonsNamed(sql: Database | Transaction, names: string[]): Promise<Lessons> {
   const rows = await sql<{ name: string; lesson: Lesson }[]>`
-    SELECT name, lesson FROM uniforms WHERE lesson IS NOT NULL FOR KEY SHARE`;
+    SELECT name, lesson FROM uniforms
+    WHERE lesson IS NOT NULL AND name = ANY(${names}::text[]) FOR KEY SHARE`;
   return new Map(rows.map(({ name, lesson }) => [name, lesson]));
 }
 
 /** The lessons of the uniforms that some zones name. Each must be ready. */
 export async function lessonsFor(sql: Database | Transaction, zones: Zone[]): Promise<Lessons> {
-  const lessons = await allLessons(sql);
   const named = uniformsNamedIn(zones);
+  const lessons = await lessonsNamed(sql, named);
   const untaught = named.find((name) => !lessons.has(name));
   if (untaught !== undefined) {
-    const taught = [...lessons.keys()].join(', ') || 'none yet';
+    const ready = await sql`SELECT name FROM uniforms WHERE lesson IS NOT NULL`;
+    const taught = ready.map(({ name }) => name).join(', ') || 'none yet';
     throw new UserError(
       `No uniform named ${untaught} has been taught. Those that have: ${taught}.`,
     );
   }
-  return new Map([...lessons].filter(([name]) => named.includes(name)));
+  return lessons;
 }
 
 /** The ids of the uniforms that are yet to be learnt, as they are now marked, with this model. */

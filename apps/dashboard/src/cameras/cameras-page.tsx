@@ -1,32 +1,15 @@
 import { type Camera, demandsOf, zonesInForce } from '@banksman/domain';
-import { useMutation, useQuery } from '@tanstack/react-query';
+import { useQuery } from '@tanstack/react-query';
 import { Cctv, Trash2 } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
-import { Dialog } from '../parts/dialog.tsx';
-import { Form } from '../parts/form.tsx';
+import { RemoveDialog } from '../parts/remove-dialog.tsx';
 import { Empty, Loaded } from '../parts/states.tsx';
-import { refresh } from '../server/changes.ts';
 import { camerasQuery } from '../server/queries.ts';
-import { request } from '../server/request.ts';
 import { useRole } from '../server/role.ts';
 import { AddCamera } from './add-camera.tsx';
 import { CameraStatus, DemoTag } from './camera-status.tsx';
 import { DEMAND_NAMES, RulesDialog } from './rules-dialog.tsx';
 import './cameras.css';
-
-function RemoveCameraDialog({ camera, onClose }: { camera: Camera; onClose(): void }) {
-  const remove = useMutation({
-    mutationFn: () => request('DELETE', `/cameras/${camera.id}`),
-    onSuccess: () => refresh('cameras'),
-  });
-  return (
-    <Dialog title={`Remove ${camera.name}?`} onClose={onClose}>
-      <Form action="Remove" mutation={{ ...remove, mutate: () => remove.mutate() }}>
-        <p>Banksman stops watching this camera. Its violations are kept.</p>
-      </Form>
-    </Dialog>
-  );
-}
 
 /** Such as "Helmet, Vest, Workwear (Blue overalls)". */
 function rulesInWords({ zones }: Camera): string {
@@ -74,7 +57,16 @@ function CameraRow({ camera }: { camera: Camera }) {
           <Trash2 size={17} />
         </button>
       )}
-      {removing && <RemoveCameraDialog camera={camera} onClose={() => setRemoving(false)} />}
+      {removing && (
+        <RemoveDialog
+          list="cameras"
+          item={camera}
+          action="Remove"
+          onClose={() => setRemoving(false)}
+        >
+          Banksman stops watching this camera. Its violations are kept.
+        </RemoveDialog>
+      )}
     </li>
   );
 }

@@ -1,14 +1,11 @@
 import type { CropView, Uniform } from '@banksman/domain';
-import { useMutation, useQuery } from '@tanstack/react-query';
+import { useQuery } from '@tanstack/react-query';
 import { RefreshCw, Shirt, Trash2, Undo2 } from 'lucide-react';
 import { useState } from 'react';
 import { Redirect, useParams } from 'wouter';
-import { Dialog } from '../parts/dialog.tsx';
-import { Form } from '../parts/form.tsx';
+import { RemoveDialog } from '../parts/remove-dialog.tsx';
 import { Empty, Loaded, Problem } from '../parts/states.tsx';
-import { refresh } from '../server/changes.ts';
 import { cropsQuery, uniformsQuery } from '../server/queries.ts';
-import { request } from '../server/request.ts';
 import { useRole } from '../server/role.ts';
 import { CropCard } from './crop-card.tsx';
 import { Progress } from './progress.tsx';
@@ -28,20 +25,6 @@ const VIEWS: Record<CropView, { name: string; none: string; why: string }> = {
   },
   marked: { name: 'Marked', none: 'Nothing is marked', why: 'Start with the recent people.' },
 };
-
-function RemoveDialog({ uniform, onClose }: { uniform: Uniform; onClose(): void }) {
-  const remove = useMutation({
-    mutationFn: () => request('DELETE', `/uniforms/${uniform.id}`),
-    onSuccess: () => refresh('uniforms'),
-  });
-  return (
-    <Dialog title={`Forget ${uniform.name}?`} onClose={onClose}>
-      <Form action="Forget" mutation={{ ...remove, mutate: () => remove.mutate() }}>
-        <p>All its marks are deleted. This cannot be undone.</p>
-      </Form>
-    </Dialog>
-  );
-}
 
 function Teaching({ uniform }: { uniform: Uniform }) {
   const [view, setView] = useState<CropView>('recent');
@@ -118,7 +101,16 @@ function Teaching({ uniform }: { uniform: Uniform }) {
           )
         }
       </Loaded>
-      {removing && <RemoveDialog uniform={uniform} onClose={() => setRemoving(false)} />}
+      {removing && (
+        <RemoveDialog
+          list="uniforms"
+          item={uniform}
+          action="Forget"
+          onClose={() => setRemoving(false)}
+        >
+          All its marks are deleted. This cannot be undone.
+        </RemoveDialog>
+      )}
     </>
   );
 }
