@@ -82,7 +82,9 @@ describe.each(['Postgres', 'Redis'])(
     test('a socket.io client heard each one open and end', async () => {
       for (const stored of await product.violationsOf(camera)) {
         const heard = listener.violations.filter(({ id }) => id === stored.id);
-        expect(heard).toEqual([{ ...stored, endedAt: null, revision: 1 }, stored]);
+        // The first snapshot gives way to the clearest, which has a box of its own.
+        const opened = { ...stored, box: expect.any(Array), endedAt: null, revision: 1 };
+        expect(heard).toEqual([opened, stored]);
       }
       expect(listener.violations).toHaveLength(2 * answer.violations.length);
     });

@@ -102,13 +102,14 @@ test('a file that is no photo, or shows nobody, is named with its cause', async 
 test('a rule that accepts only that uniform flags other work clothes, with no restart', async () => {
   camera = await product.addCamera('Yard', source.url);
   await page.getByRole('link', { name: 'Cameras' }).click();
-  await page.getByRole('button', { name: /Rules/ }).click();
+  await page.getByRole('link', { name: 'Zones of Yard' }).click();
   await page.getByLabel('Vest', { exact: true }).getByRole('checkbox').uncheck();
   await page.getByRole('checkbox', { name: 'Workwear' }).check();
   await page.getByRole('checkbox', { name: NAME }).check();
   await page.getByRole('checkbox', { name: 'Supervisor' }).check();
   await page.getByRole('group', { name: 'Supervisor' }).getByLabel('Alert after').fill('2');
   await button('Save').click();
+  await page.getByText(/Rules: .*Supervisor/).waitFor();
 
   await page.getByRole('link', { name: 'Violations' }).click();
   await page.getByRole('listitem').getByText('Wrong workwear').first().waitFor();

@@ -11,6 +11,7 @@ export const ENVIRONMENT = {
   DATABASE_URL: '',
   REDIS_URL: '',
   BANKSMAN_HOST: '',
+  BANKSMAN_DISCOVERY: '127.0.0.1:1',
   BANKSMAN_DATA_DIR: resolve(import.meta.dirname, '../../.tools/no-data'),
   BANKSMAN_PYTHON: PYTHON,
 };

@@ -1,4 +1,11 @@
-import { type Database, findCaller, findCamera, findViolation, listen } from '@banksman/db';
+import {
+  type Database,
+  findCaller,
+  findCamera,
+  findFault,
+  findViolation,
+  listen,
+} from '@banksman/db';
 import type { LivePictures } from '@banksman/queue';
 import { logFailure, repeat, type Stop } from '@banksman/service';
 import { Server } from 'socket.io';
@@ -38,7 +45,11 @@ export async function serveSockets(app: App, sql: Database, live: LivePictures):
   };
   const sendViolation = relay(async (id) => {
     const violation = await findViolation(sql, id);
-    return violation && io.emit('violation', violation);
+    return violation ? io.emit('violation', violation) : io.emit('violationErased', id);
+  });
+  const sendFault = relay(async (id) => {
+    const fault = await findFault(sql, id);
+    return fault && io.emit('fault', fault);
   });
   const sendCamera = relay(async (id) => {
     const camera = await findCamera(sql, id);
@@ -51,6 +62,7 @@ export async function serveSockets(app: App, sql: Database, live: LivePictures):
     }
   };
   await listen(sql, 'violation', sendViolation, dropConnections);
+  await listen(sql, 'fault', sendFault);
   await listen(sql, 'camera', sendCamera);
 
   const stopPictures = sendLivePictures(io, live);

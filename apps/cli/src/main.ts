@@ -7,31 +7,13 @@ import {
   PERSON_SCORE,
   ROLES,
 } from '@banksman/domain';
-import { Argument, Command, InvalidArgumentError, Option } from 'commander';
-
-function score(text: string): number {
-  const value = Number(text);
-  if (text.trim() === '' || !(value >= 0 && value <= 1)) {
-    throw new InvalidArgumentError('Give a number from 0 to 1.');
-  }
-  return value;
-}
-
-function count(text: string): number {
-  if (!/^[1-9]\d{0,6}$/.test(text)) {
-    throw new InvalidArgumentError('Give a whole number from 1 to 9999999.');
-  }
-  return Number(text);
-}
-
-function repeated(value: string, earlier: string[] = []): string[] {
-  return [...earlier, value];
-}
+import { Argument, Command, Option } from 'commander';
+import { addCameraCommands } from './cameras/commands.ts';
+import { count, DATA_DIR, repeated, score } from './options.ts';
 
 const { version } = JSON.parse(
   readFileSync(new URL('../../../package.json', import.meta.url), 'utf8'),
 );
-const DATA_DIR = ['--data-dir <dir>', 'where the database, snapshots and models are kept'] as const;
 const MODEL = ['--model <file.onnx>', 'use this in place of an installed model', repeated] as const;
 const CLASS = [
   '--class <name=class>',
@@ -69,6 +51,8 @@ program
   .option(...DATA_DIR)
   .action(async (options) => (await import('./token.ts')).createToken(options));
 
+addCameraCommands(program);
+
 program
   .command('detect')
   .description('find and judge the people in pictures')
@@ -90,6 +74,8 @@ program
     'what the whole picture demands, of helmet, vest, workwear and supervisor (default: helmet,vest)',
   )
   .option('--zones <file>', 'zones and their rules, as JSON')
+  .option('--start <time>', "when it was filmed, as 2027-01-31T22:00:00Z, for the rules' schedules")
+  .option('--time-zone <zone>', "of those schedules (default: this computer's)")
   .option('--mot <file>', 'write the tracks in MOTChallenge format')
   .option('--annotate <file>', 'write the analysed frames as a video, with boxes and verdicts')
   .option(...MODEL)

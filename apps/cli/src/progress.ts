@@ -39,7 +39,3 @@ export class Progress {
     }
   }
 }
-
-export function counted(count: number, one: string, many = `${one}s`): string {
-  return `${count} ${count === 1 ? one : many}`;
-}

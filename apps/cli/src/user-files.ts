@@ -40,15 +40,19 @@ export async function filesIn(path: string, endings: RegExp, what: string): Prom
   return names.map((name) => join(path, name));
 }
 
-export async function readText(path: string, what: string): Promise<string> {
+export async function readBytes(path: string, what: string, maxMegabytes: number): Promise<Buffer> {
   const entry = await statOf(path);
   if (!entry || entry.isDirectory()) {
     throw new UserError(`${path} ${entry ? `is a folder, not ${what}` : 'does not exist'}.`);
   }
-  if (entry.size > MAX_TEXT_MEGABYTES * 1e6) {
-    throw new UserError(`${path} is larger than ${MAX_TEXT_MEGABYTES} MB.`);
+  if (entry.size > maxMegabytes * 1e6) {
+    throw new UserError(`${path} is larger than ${maxMegabytes} MB.`);
   }
-  return new TextDecoder().decode(await readFile(path));
+  return readFile(path);
+}
+
+export async function readText(path: string, what: string): Promise<string> {
+  return new TextDecoder().decode(await readBytes(path, what, MAX_TEXT_MEGABYTES));
 }
 
 /** A file's parsed content, or an error that names the file and the first fault in it. */

@@ -1,170 +1,141 @@
-import type { WatchedCamera } from '@banksman/db';
+import { isDeepStrictEqual } from 'node:util';
+import type { SealedUrls, WatchedCamera } from '@banksman/db';
 import {
   type Analyse,
-  type CameraCounts,
   type CameraHealth,
-  MAX_STEP_SECONDS,
-  messageOf,
-  type Size,
-  type SourcedFrame,
+  type Lessons,
+  type OpenFault,
+  zonesInForce,
 } from '@banksman/domain';
-import { encodeJpeg } from '@banksman/pictures';
 import type { LivePictures } from '@banksman/queue';
-import { log, logFailure, type SecretBox } from '@banksman/service';
-import { type Rules, Watch } from '@banksman/tracking';
-import { Connection } from './connection.ts';
+import { log, type SecretBox } from '@banksman/service';
+import type { Rules } from '@banksman/tracking';
+import { Analyst, type Seen } from './analyst.ts';
+import { Eyes } from './eyes.ts';
+import { Feed } from './feed.ts';
+import type { Logins } from './logins.ts';
 import type { Outbox } from './outbox.ts';
-import { Sampler } from './sampler.ts';
-
-/** Exposure and coverage are sent this often. A violation's opening or end is sent at once. */
-const OBSERVE_SECONDS = 5;
-const LIVE_PICTURE_SIDE = 800;
-const SNAPSHOT_SIDE = 1920;
-/** A picture in which nothing moves is refreshed this often. */
-const STILL_PICTURE_SECONDS = 1;
-const OVERLOADED = 'This computer has too many cameras to keep up, so violations will be missed.';
+import { Reach } from './reach.ts';
+import { Recorder } from './recorder.ts';
 
 export interface Surroundings {
   secrets: SecretBox;
+  logins: Logins;
+  media: string;
   analyse: Analyse;
   outbox: Outbox;
   live: LivePictures;
 }
 
-interface Arrival {
-  frame: SourcedFrame;
-  time: number;
+const NOTHING_SEEN: Seen = { breaches: [], exposure: [], coverage: [] };
+
+function rulesOf({ zones, timeZone }: WatchedCamera, lessons: Lessons): Rules {
+  return { zones: zonesInForce(zones), lessons, calendar: { timeZone, epoch: 0 } };
 }
 
-/** All that is known about one camera. It has one frame in flight, and keeps only the newest. */
+/** All that is known about one camera, from its streams to what it reports. */
 export class Camera {
-  readonly #id: string;
+  readonly eyes = new Eyes();
   readonly #lease: number;
-  readonly #surroundings: Surroundings;
-  readonly #watch: Watch;
-  readonly #connection: Connection;
-  readonly #sampler = new Sampler();
-  #newest: Arrival | undefined;
-  #working: Promise<void> | undefined;
-  #source: Size | undefined;
-  #counts = noCounts();
-  #fault: string | null = null;
+  readonly #outbox: Outbox;
+  readonly #reach = new Reach();
+  readonly #analyst: Analyst;
+  readonly #recorder: Recorder;
+  readonly #feed: Feed;
+  #row: WatchedCamera;
   #sequence = 0;
-  #observedAt = 0;
-  #shownAt = 0;
+  #lastFrameAt = Date.now() / 1000;
+  #loggedProblem: string | null = null;
 
-  constructor(
-    { id, name, sealedUrl }: WatchedCamera,
-    rules: Rules,
-    lease: number,
-    surroundings: Surroundings,
-  ) {
-    this.#id = id;
+  constructor(row: WatchedCamera, lessons: Lessons, lease: number, around: Surroundings) {
+    this.#row = row;
     this.#lease = lease;
-    this.#surroundings = surroundings;
-    this.#watch = new Watch(rules, surroundings.analyse);
-    this.#connection = new Connection(name, () => surroundings.secrets.open(sealedUrl), {
-      onFrame: (frame) => this.#receive(frame),
-      onLost: () => this.#interrupt(),
+    this.#outbox = around.outbox;
+    this.eyes.follow(row);
+    this.#recorder = new Recorder(around.media, row.id, () => this.#report(NOTHING_SEEN));
+    this.#analyst = new Analyst(row.id, rulesOf(row, lessons), {
+      ...around,
+      eyesight: this.eyes.sight,
+      onSeen: (seen) => this.#report(seen),
+      onStep: ({ frame: { source }, time, isSub }, { moved, seeing }) => {
+        const { people } = this.#analyst.watch;
+        this.eyes.noteSeeing(seeing, time);
+        this.#recorder.notePeople(people.length);
+        this.#reach.note({ time, moved, people, source, isSub });
+        this.#feed.needsMain = this.#reach.needsMain;
+      },
+    });
+    this.#feed = new Feed(row, around.secrets, around.logins, {
+      onPacket: (packet) => this.#recorder.add(packet),
+      onKeyframe: () => this.eyes.noteKeyframe(),
+      onLost: () => void this.#interrupt(),
+      onFrame: (frame, time) => {
+        this.#lastFrameAt = time;
+        this.#analyst.receive({ frame, time, isSub: this.#feed.stream === 'sub' });
+      },
     });
   }
 
-  follow(rules: Rules): void {
-    this.#watch.follow(rules);
+  connectsTo({ sealedUrl, sealedSubUrl }: SealedUrls): boolean {
+    const known = this.#row;
+    return isDeepStrictEqual([sealedUrl, sealedSubUrl], [known.sealedUrl, known.sealedSubUrl]);
+  }
+
+  /** Takes a new name, time zone or zones, and keeps the streams and tracks. */
+  follow(row: WatchedCamera, lessons: Lessons): void {
+    this.#row = row;
+    this.eyes.follow(row);
+    this.#analyst.watch.follow(rulesOf(row, lessons));
   }
 
   /** Its state now, and its counts since the last call. */
   takeHealth(): CameraHealth {
-    const { status, problem } = this.#connection;
-    const counts = this.#counts;
-    this.#counts = noCounts();
-    const size = this.#source ?? { width: null, height: null };
-    return { status, problem: problem ?? this.#fault, ...size, ...counts };
+    const { status, problem: whyOffline } = this.#feed.state;
+    const unwatched: OpenFault | undefined = whyOffline
+      ? { kind: 'offline', message: whyOffline, since: this.#lastFrameAt }
+      : this.eyes.notSeeing;
+    this.#logChange(unwatched?.message ?? null);
+    const { counts, rates } = this.#analyst.tally.take();
+    const notices = [this.#feed.notices, this.#reach.notices, this.#recorder.problem ?? []].flat();
+    const { unjudgedShare } = this.#reach;
+    return {
+      status,
+      problem: unwatched?.message ?? this.#analyst.problem,
+      ...(this.#analyst.source ?? { width: null, height: null }),
+      ...counts,
+      readings: { stream: this.#feed.stream, ...rates, unjudgedShare, notices },
+      faults: [unwatched ?? [], this.eyes.viewChanged ?? []].flat(),
+    };
   }
 
-  close(): Promise<void> {
-    return this.#connection.close();
-  }
-
-  #receive(frame: SourcedFrame): void {
-    // ffmpeg repeats the frames of a slow camera, and a repeat that is passed over is no loss.
-    if (this.#newest && Buffer.compare(this.#newest.frame.pixels, frame.pixels) !== 0) {
-      this.#counts.dropped += 1;
-    }
-    this.#newest = { frame, time: Date.now() / 1000 };
-    this.#source = frame.source;
-    this.#working ??= this.#work();
-  }
-
-  async #work(): Promise<void> {
-    for (let arrival = this.#newest; arrival; arrival = this.#newest) {
-      this.#newest = undefined;
-      await this.#handle(arrival).catch((error) => {
-        this.#counts.dropped += 1;
-        this.#fault = `Its pictures are not being analysed: ${messageOf(error)}.`;
-        log(`Frames are not being analysed: ${messageOf(error)}`);
-      });
-    }
-    this.#working = undefined;
-  }
-
-  async #handle(arrival: Arrival): Promise<void> {
-    const tracksBefore = this.#watch.trackCount;
-    const { analysed, eventful } = await this.#watch.step(arrival.frame, arrival.time);
-    this.#fault = Date.now() / 1000 - arrival.time > MAX_STEP_SECONDS ? OVERLOADED : null;
-    this.#counts[analysed ? 'analysed' : 'skipped'] += 1;
-    this.#counts.tracks += this.#watch.trackCount - tracksBefore;
-    if (eventful || Math.abs(arrival.time - this.#observedAt) >= OBSERVE_SECONDS) {
-      this.#observedAt = arrival.time;
-      await this.#observe(arrival.frame);
-    }
-    if (analysed) {
-      await this.#sampler
-        .consider(arrival.frame, arrival.time, this.#watch)
-        .catch(logFailure('Could not take a crop'));
-    }
-    if (analysed || Math.abs(arrival.time - this.#shownAt) >= STILL_PICTURE_SECONDS) {
-      this.#shownAt = arrival.time;
-      this.#show(arrival).catch(logFailure('Could not pass on a live picture'));
-    }
+  async close(): Promise<void> {
+    await this.#feed.close();
+    await this.#interrupt();
   }
 
   async #interrupt(): Promise<void> {
-    this.#newest = undefined;
-    await this.#working;
-    this.#watch.interrupt();
-    await this.#observe();
+    await Promise.all([this.#analyst.interrupt(), this.#recorder.close()]);
+    this.eyes.noteSeeing(true, 0);
+    this.#report(NOTHING_SEEN);
   }
 
-  async #observe(frame?: SourcedFrame): Promise<void> {
-    const entries = { ...this.#watch.drain(), crops: this.#sampler.drain() };
-    if (!this.#source || Object.values(entries).every((rows) => rows.length === 0)) {
-      return;
-    }
-    const jpeg =
-      frame && entries.breaches.some((breach) => breach.isNew)
-        ? await encodeJpeg(frame, SNAPSHOT_SIDE).catch(logFailure('Could not make a snapshot'))
-        : undefined;
-    this.#surroundings.outbox.send({
-      ...entries,
-      cameraId: this.#id,
-      lease: this.#lease,
-      sequence: ++this.#sequence,
-      source: this.#source,
-      snapshot: jpeg?.toString('base64'),
-    });
-  }
-
-  async #show({ frame, time }: Arrival): Promise<void> {
-    const { live } = this.#surroundings;
-    const { people } = this.#watch;
-    if (await live.isWanted(this.#id)) {
-      const jpeg = await encodeJpeg(frame, LIVE_PICTURE_SIDE);
-      await live.publish({ cameraId: this.#id, time, ...frame.source, people, jpeg });
+  #logChange(problem: string | null): void {
+    if (problem !== this.#loggedProblem) {
+      this.#loggedProblem = problem;
+      log(`Camera "${this.#row.name}": ${problem ?? 'Pictures are coming in again.'}`);
     }
   }
-}
 
-function noCounts(): CameraCounts {
-  return { analysed: 0, skipped: 0, dropped: 0, tracks: 0 };
+  #report(seen: Seen): void {
+    const entries = { ...seen, segments: this.#recorder.drain() };
+    if (Object.values(entries).some((rows) => rows.length > 0)) {
+      this.#outbox.send({
+        ...entries,
+        cameraId: this.#row.id,
+        lease: this.#lease,
+        sequence: ++this.#sequence,
+        source: this.#analyst.source ?? { width: 0, height: 0 },
+      });
+    }
+  }
 }

@@ -1,28 +1,33 @@
-import { type Camera, messageOf, type SourcedFrame } from '@banksman/domain';
-import { log, pause } from '@banksman/service';
-import { type StreamEnd, streamCamera } from '@banksman/video';
+import { type CameraHealth, messageOf } from '@banksman/domain';
+import { pause } from '@banksman/service';
+import { knock, type Packet, streamCamera } from '@banksman/video';
+import { LOCKOUT_SECONDS, type Logins } from './logins.ts';
 
-const FIRST_RETRY_SECONDS = 1;
-const LONGEST_RETRY_SECONDS = 15;
-/** Some makes lock an account for half an hour after a handful of wrong passwords. */
-const REFUSED_LOGIN_RETRY_SECONDS = 30 * 60;
+/** Short enough that a camera is analysed within ten seconds of coming back. */
+const RETRY_SECONDS = { first: 1, later: 3 };
+/** A camera that is starting up may refuse a password that is right. */
+const SECOND_CHANCE_SECONDS = 30;
+const MAX_BACKLOG_BYTES = 64e6;
 
 interface Listener {
-  onFrame(frame: SourcedFrame): void;
-  onLost(): Promise<void>;
+  onPacket(packet: Packet, connection: Connection): void;
+  onEnd(connection: Connection): void;
 }
 
-/** Keeps one camera's stream open, and reconnects whenever it ends. */
+/** Keeps one stream open, and reconnects whenever it ends. */
 export class Connection {
-  status: Camera['status'] = 'connecting';
+  status: CameraHealth['status'] = 'connecting';
   problem: string | null = null;
-  readonly #name: string;
+  /** The packets since the last keyframe, from which a decoder can start at once. */
+  backlog: Packet[] = [];
+  #backlogBytes = 0;
+  readonly #listener: Listener;
   readonly #stopping = new AbortController();
   readonly #loop: Promise<void>;
 
-  constructor(name: string, url: () => string, listener: Listener) {
-    this.#name = name;
-    this.#loop = this.#run(url, listener);
+  constructor(url: () => string, logins: Logins, listener: Listener) {
+    this.#listener = listener;
+    this.#loop = this.#run(url, logins);
   }
 
   close(): Promise<void> {
@@ -30,35 +35,63 @@ export class Connection {
     return this.#loop;
   }
 
-  async #run(url: () => string, listener: Listener): Promise<void> {
+  async #run(openUrl: () => string, logins: Logins): Promise<void> {
     const { signal } = this.#stopping;
-    let retrySeconds = FIRST_RETRY_SECONDS;
-    const onFrame = (frame: SourcedFrame) => {
-      retrySeconds = FIRST_RETRY_SECONDS;
-      this.#set('online', null);
-      listener.onFrame(frame);
-    };
+    let isFirst = true;
+    let hasWorked = false;
     while (!signal.aborted) {
-      let end: StreamEnd;
-      try {
-        end = await streamCamera(url(), onFrame, signal);
-      } catch (error) {
-        end = { message: messageOf(error), refusedLogin: false };
-      }
+      const end = await Promise.resolve()
+        .then(() => this.#connect(openUrl(), logins, isFirst))
+        .catch((error) => ({ message: messageOf(error), refusedLogin: false, withheld: false }));
+      const flowed = this.status === 'online';
+      hasWorked ||= flowed;
+      isFirst = false;
+      this.status = 'offline';
+      this.problem = end.message;
+      this.backlog = [];
       if (!signal.aborted) {
-        this.#set('offline', end.message);
+        this.#listener.onEnd(this);
       }
-      await listener.onLost();
-      await pause(end.refusedLogin ? REFUSED_LOGIN_RETRY_SECONDS : retrySeconds, signal);
-      retrySeconds = Math.min(2 * retrySeconds, LONGEST_RETRY_SECONDS);
+      if (end.refusedLogin && !end.withheld) {
+        await pause(hasWorked ? SECOND_CHANCE_SECONDS : LOCKOUT_SECONDS, signal);
+        hasWorked = false;
+      } else {
+        await pause(flowed ? RETRY_SECONDS.first : RETRY_SECONDS.later, signal);
+      }
     }
   }
 
-  #set(status: Camera['status'], problem: string | null): void {
-    if (problem !== this.problem) {
-      log(`Camera "${this.#name}": ${problem ?? 'Pictures are coming in again.'}`);
+  async #connect(url: string, logins: Logins, isFirst: boolean) {
+    const { signal } = this.#stopping;
+    const login = logins.of(url);
+    if (isFirst) {
+      login.forgive();
     }
-    this.status = status;
-    this.problem = problem;
+    const unanswered = await knock(url, signal);
+    if (unanswered) {
+      return { ...unanswered, withheld: false };
+    }
+    return login.use((accepted) => {
+      const onPacket = (packet: Packet) => {
+        if (this.status !== 'online') {
+          accepted();
+          this.status = 'online';
+          this.problem = null;
+        }
+        this.#keep(packet);
+        this.#listener.onPacket(packet, this);
+      };
+      return streamCamera(url, onPacket, signal);
+    }, signal);
+  }
+
+  #keep(packet: Packet): void {
+    this.#backlogBytes = (packet.isKey ? 0 : this.#backlogBytes) + packet.data.length;
+    if (packet.isKey || this.#backlogBytes > MAX_BACKLOG_BYTES) {
+      this.backlog = [];
+    }
+    if (packet.isKey || this.backlog.length > 0) {
+      this.backlog.push(packet);
+    }
   }
 }

@@ -1,5 +1,12 @@
-import { camerasToWatch, type Database, lessonsNamed, reportHealth, takeLease } from '@banksman/db';
-import { uniformsNamedIn, zonesInForce } from '@banksman/domain';
+import {
+  camerasToWatch,
+  type Database,
+  lessonsNamed,
+  reportHealth,
+  saveView,
+  takeLease,
+} from '@banksman/db';
+import { uniformsNamedIn } from '@banksman/domain';
 import { Camera, type Surroundings } from './camera.ts';
 
 /** Keeps one `Camera` running for each camera in the database, by its rules, and reports how they fare. */
@@ -26,8 +33,18 @@ export class Roster {
         throw error;
       });
     }
-    const reports = [...this.#cameras].map(([id, camera]) => ({ id, ...camera.takeHealth() }));
+    const reports = [...this.#cameras].map(([id, camera]) => ({
+      id,
+      viewNumber: camera.eyes.viewNumber,
+      ...camera.takeHealth(),
+    }));
     await reportHealth(this.#sql, reports);
+    for (const [id, { eyes }] of this.#cameras) {
+      const view = eyes.takeView();
+      if (view) {
+        await saveView(this.#sql, id, eyes.viewNumber, view);
+      }
+    }
   }
 
   async close(): Promise<void> {
@@ -36,25 +53,28 @@ export class Roster {
 
   async #reconcile(): Promise<void> {
     const wanted = await camerasToWatch(this.#sql);
-    const ids = new Set(wanted.map(({ id }) => id));
-    for (const [id, camera] of this.#cameras) {
-      if (!ids.has(id)) {
+    const rows = new Map(wanted.map((row) => [row.id, row]));
+    const outdated = [...this.#cameras].filter(([id, camera]) => {
+      const row = rows.get(id);
+      return !row || !camera.connectsTo(row);
+    });
+    await Promise.all(
+      outdated.map(([id, camera]) => {
         this.#cameras.delete(id);
-        await camera.close();
-      }
-    }
+        return camera.close();
+      }),
+    );
     const inRules = uniformsNamedIn(wanted.flatMap(({ zones }) => zones));
     const taught = [...(await lessonsNamed(this.#sql, inRules))];
     for (const row of wanted) {
       const named = uniformsNamedIn(row.zones);
       const lessons = new Map(taught.filter(([name]) => named.includes(name)));
-      const rules = { zones: zonesInForce(row.zones), lessons };
       const running = this.#cameras.get(row.id);
       if (running) {
-        running.follow(rules);
+        running.follow(row, lessons);
       } else {
         const lease = await takeLease(this.#sql, row.id);
-        this.#cameras.set(row.id, new Camera(row, rules, lease, this.#surroundings));
+        this.#cameras.set(row.id, new Camera(row, lessons, lease, this.#surroundings));
       }
     }
   }

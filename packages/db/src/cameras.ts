@@ -1,41 +1,46 @@
-import {
-  type Camera,
-  type NewCamera,
-  type Page,
-  parseCameraAddress,
-  type Zone,
-} from '@banksman/domain';
-import type { SecretBox } from '@banksman/service';
-import { announce } from './changes.ts';
-import type { Database, Transaction } from './connection.ts';
+import { type Camera, NO_READINGS, type Page, type Readings, type Zone } from '@banksman/domain';
+import type { Database } from './connection.ts';
 import { type Paging, pageOf, positionOf } from './paging.ts';
-import { lessonsFor } from './uniforms.ts';
 
-export interface DemoCamera extends NewCamera {
-  demo: NonNullable<Camera['demo']>;
-  source: string;
-  /** What it starts with. Later changes to them are kept. */
-  zones?: Zone[];
+export interface SealedUrls {
+  sealedUrl: Buffer;
+  sealedSubUrl: Buffer | null;
 }
 
-export interface WatchedCamera {
+export interface WatchedCamera extends SealedUrls {
   id: string;
   name: string;
-  sealedUrl: Buffer;
   zones: Zone[];
+  timeZone: string;
+  view: Buffer | null;
+  viewNumber: number;
+  /** In epoch seconds. */
+  viewChangedAt: number | null;
 }
 
-type Row = Omit<Camera, 'createdAt'> & { createdAt: Date };
+type Row = Omit<Camera, 'createdAt' | 'health'> & {
+  createdAt: Date;
+  readings: Partial<Readings>;
+  faults: Camera['health']['faults'];
+  lastError: string | null;
+  lastErrorAt: Date | null;
+};
 
 function selectCameras(sql: Database) {
   return sql`
-    SELECT id, name, shown_url AS url, status, problem, demo, width, height, zones, created_at
+    SELECT id, name, site_id, shown_url AS url, shown_sub_url AS sub_url, problem, demo, width,
+      height, zones, created_at, readings, last_error, last_error_at,
+      CASE WHEN paused THEN 'paused' ELSE status END AS status,
+      ARRAY(SELECT kind FROM faults WHERE camera_id = cameras.id AND ended_at IS NULL ORDER BY kind)
+        AS faults
     FROM cameras JOIN camera_health ON camera_id = id
     WHERE removed_at IS NULL`;
 }
 
-function toCamera(row: Row): Camera {
-  return { ...row, createdAt: row.createdAt.toISOString() };
+function toCamera({ readings, faults, lastError: message, lastErrorAt, ...row }: Row): Camera {
+  const lastError = message && lastErrorAt ? { message, at: lastErrorAt.toISOString() } : null;
+  const health = { ...NO_READINGS, ...readings, faults, lastError };
+  return { ...row, health, createdAt: row.createdAt.toISOString() };
 }
 
 export async function findCamera(sql: Database, id: string): Promise<Camera | undefined> {
@@ -53,63 +58,25 @@ export async function listCameras(sql: Database, { limit, cursor }: Paging): Pro
   return pageOf(rows.map(toCamera), limit, (camera) => [camera.createdAt, camera.id]);
 }
 
-async function insert(sql: Transaction, box: SecretBox, camera: NewCamera & Partial<DemoCamera>) {
-  const { shown, secret } = parseCameraAddress(camera.url);
-  const [row] = await sql<[{ id: string }]>`
-    INSERT INTO cameras (name, shown_url, sealed_url, demo, demo_source, zones, created_at)
-    VALUES (${camera.name}, ${shown}, ${box.seal(secret)}, ${camera.demo ?? null},
-      ${camera.source ?? null}, ${sql.json(camera.zones ?? [])}, clock_timestamp())
-    ON CONFLICT (demo_source) DO UPDATE
-      SET shown_url = excluded.shown_url, sealed_url = excluded.sealed_url, removed_at = NULL
-    RETURNING id`;
-  await sql`INSERT INTO camera_health (camera_id) VALUES (${row.id}) ON CONFLICT DO NOTHING`;
-  await announce(sql, 'watching', row.id);
-  await announce(sql, 'camera', row.id);
-  return row.id;
-}
-
-/** Returns the new camera's id. */
-export function addCamera(database: Database, box: SecretBox, camera: NewCamera): Promise<string> {
-  return database.begin((sql) => insert(sql, box, camera));
-}
-
-/** Makes these the demo's cameras. Any others are removed, and keep their history. */
-export async function setDemoCameras(database: Database, box: SecretBox, cameras: DemoCamera[]) {
-  await database.begin(async (sql) => {
-    await sql`UPDATE cameras SET removed_at = now() WHERE demo IS NOT NULL AND removed_at IS NULL`;
-    for (const camera of cameras) {
-      await insert(sql, box, camera);
-    }
-  });
-}
-
-/** Stops watching a camera and forgets its password. Its history stays. False if there is none. */
-export function removeCamera(database: Database, id: string): Promise<boolean> {
-  return database.begin(async (sql) => {
-    const { count } = await sql`
-      UPDATE cameras SET removed_at = now(), sealed_url = '' WHERE id = ${id} AND removed_at IS NULL`;
-    await announce(sql, 'watching', id);
-    await announce(sql, 'camera', id);
-    return count > 0;
-  });
-}
-
-/** False if there is no such camera. */
-export function setZones(database: Database, id: string, zones: Zone[]): Promise<boolean> {
-  return database.begin(async (sql) => {
-    await lessonsFor(sql, zones);
-    const { count } = await sql`
-      UPDATE cameras SET zones = ${sql.json(zones)} WHERE id = ${id} AND removed_at IS NULL`;
-    await announce(sql, 'watching', id);
-    await announce(sql, 'camera', id);
-    return count > 0;
-  });
+export async function allCameras(sql: Database): Promise<Camera[]> {
+  return (await sql<Row[]>`${selectCameras(sql)} ORDER BY created_at, id`).map(toCamera);
 }
 
 export async function camerasToWatch(sql: Database): Promise<WatchedCamera[]> {
-  return sql<
-    WatchedCamera[]
-  >`SELECT id, name, sealed_url, zones FROM cameras WHERE removed_at IS NULL`;
+  return sql<WatchedCamera[]>`
+    SELECT cameras.id, cameras.name, sealed_url, sealed_sub_url, zones, time_zone, view, view_number, (
+      SELECT extract(epoch FROM started_at)::float8 FROM faults
+      WHERE camera_id = cameras.id AND kind = 'view_changed' AND ended_at IS NULL
+    ) AS view_changed_at
+    FROM cameras JOIN sites ON sites.id = site_id
+    WHERE cameras.removed_at IS NULL AND NOT paused`;
+}
+
+/** Does nothing if someone has accepted another view since `number` was read. */
+export async function saveView(sql: Database, id: string, number: number, view: Uint8Array) {
+  await sql`
+    UPDATE cameras SET view = ${view}
+    WHERE id = ${id} AND view_number = ${number} AND removed_at IS NULL`;
 }
 
 /** Returns the number that this watch's observations must bear. */

@@ -1,5 +1,5 @@
 import { readdir, readFile } from 'node:fs/promises';
-import { UserError } from '@banksman/domain';
+import { ownTimeZone, UserError } from '@banksman/domain';
 import type { Database } from './connection.ts';
 
 const FOLDER = new URL('../migrations/', import.meta.url);
@@ -23,6 +23,7 @@ export async function migrate(database: Database): Promise<void> {
     if (done.some((name) => !names.includes(name))) {
       throw new UserError('This data was written by a newer Banksman. Upgrade before opening it.');
     }
+    await sql`SELECT set_config('banksman.time_zone', ${ownTimeZone()}, true)`;
     for (const name of names.filter((candidate) => !done.includes(candidate))) {
       await sql.unsafe(await readFile(new URL(name, FOLDER), 'utf8'));
       await sql`INSERT INTO migrations VALUES (${name})`;

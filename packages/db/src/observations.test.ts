@@ -1,15 +1,14 @@
-import { DataFolder, SecretBox } from '@banksman/service';
+import { DataFolder } from '@banksman/service';
 import fc from 'fast-check';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { scratchFolder } from '../../../test/harness/scratch.ts';
-import { addCamera, takeLease } from './cameras.ts';
+import { story } from '../../../test/harness/story.ts';
 import { Installation } from './installation.ts';
 import { migrate } from './migrate.ts';
 import { endAbandonedViolations, writeObservation } from './observations.ts';
 import { listViolations } from './violations.ts';
 
 const folder = new DataFolder(scratchFolder());
-const MINUTE = 1_800_000_000;
 let installation, sql;
 
 beforeAll(async () => {
@@ -18,50 +17,19 @@ beforeAll(async () => {
 });
 afterAll(() => installation.close());
 
-/** A new camera's three observations of one violation: it opens, goes on, and ends. */
-async function story() {
-  const cameraId = await addCamera(sql, new SecretBox(folder), {
-    name: 'Gate',
-    url: 'rtsp://127.0.0.1:1/',
-  });
-  const lease = await takeLease(sql, cameraId);
-  const minutes = [{ minute: MINUTE, seconds: 5 }];
-  const breach = {
-    track: 1,
-    zone: 'Yard',
-    kind: 'no_vest',
-    start: MINUTE,
-    box: [1, 2, 3, 4.5],
-    minutes,
-  };
-  const observations = [1, 2, 3].map((sequence) => ({
-    cameraId,
-    lease,
-    sequence,
-    source: { width: 640, height: 360 },
-    breaches: [
-      { ...breach, last: MINUTE + 5 * sequence, isNew: sequence === 1, ended: sequence === 3 },
-    ],
-    exposure: [{ ...minutes[0], zone: 'Yard', item: 'vest', verdict: 'missing' }],
-    coverage: minutes,
-  }));
-  const violations = async () => (await listViolations(sql, { cameraId, limit: 10 })).items;
-  return { cameraId, observations, violations };
-}
-
 test('observations give the same records in any order and however often they are delivered', async () => {
   const deliveries = fc.shuffledSubarray([0, 0, 1, 1, 2, 2], { minLength: 5 });
   await fc.assert(
     fc.asyncProperty(deliveries, async (order) => {
-      const { cameraId, observations, violations } = await story();
+      const { cameraId, observations, snapshots, violations } = await story(sql, folder);
       for (const index of order) {
-        await writeObservation(sql, observations[index], 'snapshot.jpg');
+        await writeObservation(sql, observations[index], snapshots[index]);
       }
       expect(await violations()).toMatchObject([
         {
           startedAt: '2027-01-15T08:00:00.000Z',
           endedAt: '2027-01-15T08:00:15.000Z',
-          box: [1, 2, 3, 4.5],
+          box: [1, 2, 3, 9],
           snapshotUrl: expect.any(String),
         },
       ]);
@@ -76,14 +44,14 @@ test('observations give the same records in any order and however often they are
 });
 
 test('a violation that nothing reports on ends when it was last seen, and a late report reopens it', async () => {
-  const { observations, violations } = await story();
-  await writeObservation(sql, observations[0], null);
+  const { observations, violations } = await story(sql, folder);
+  await writeObservation(sql, observations[0], []);
   await endAbandonedViolations(sql);
   expect(await violations()).toMatchObject([{ endedAt: null }]);
   await sql`UPDATE violations SET written_at = now() - interval '1 minute'`;
   await endAbandonedViolations(sql);
   expect(await violations()).toMatchObject([{ endedAt: '2027-01-15T08:00:05.000Z' }]);
-  await writeObservation(sql, observations[1], null);
+  await writeObservation(sql, observations[1], []);
   expect(await violations()).toMatchObject([{ endedAt: null, revision: 3 }]);
 });
 

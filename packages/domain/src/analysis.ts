@@ -26,6 +26,8 @@ export type Question =
   | { judge: Sighting[]; clothes: boolean }
   /** Give the garment of the person at a box, whose head may be blanked out. */
   | { embed: Box }
+  /** Find anything that may be a person, and its head, with the chances of a helmet on it. */
+  | { heads: true }
   /** Find and judge everyone, however near or far. */
   | { photo: true };
 

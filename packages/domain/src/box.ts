@@ -61,6 +61,11 @@ export function scaleBox(box: Box, factor: number): Box {
   return mapBox(box, (value) => Math.round(value * factor * 10) / 10);
 }
 
+/** The box in a picture that is `across` times as wide and `down` times as tall. */
+export function stretchBox(box: Box, across: number, down: number): Box {
+  return mapBox(box, (value, index) => value * (index % 2 ? down : across));
+}
+
 /** The box that lies `share` of the way from one box to another. */
 export function boxBetween(from: Box, to: Box, share: number): Box {
   return mapBox(from, (value, index) => value + (to[index] - value) * share);

@@ -1,8 +1,9 @@
 import type { Box } from './box.ts';
 import { anyOf, type Verdict } from './item.ts';
 import { isTooSmall, type TrackedPerson } from './person.ts';
-import { KIND_NAMES, type ViolationKind } from './violation.ts';
-import type { Zone } from './zone.ts';
+import { KIND_NAMES, SEVERITIES, type Severity, type ViolationKind } from './violation.ts';
+import { capitalised } from './words.ts';
+import type { Rule, Zone } from './zone.ts';
 
 /** What a rule can demand, and the violation that its absence is. */
 export const KIND_OF_DEMAND = {
@@ -16,22 +17,36 @@ export type Demand = keyof typeof KIND_OF_DEMAND;
 
 export interface Terms {
   graceSeconds: number;
+  severity: Severity;
   /** The names of the taught uniforms that meet the demand. */
   uniforms: string[];
 }
 
-/** Each thing that a zone demands, once, with the shortest grace time and every uniform given. */
+/** Each thing that one rule demands. */
+export function demandsIn(rule: Rule): [Demand, Terms][] {
+  const { graceSeconds, severity } = rule;
+  return (rule.type === 'wear' ? rule.items : [rule.type]).map((demand) => {
+    const takesUniforms = demand === 'workwear' || demand === 'supervisor';
+    const uniforms = takesUniforms && 'uniforms' in rule ? rule.uniforms : [];
+    return [demand, { graceSeconds, severity, uniforms }];
+  });
+}
+
+function strictest(a: Terms, b: Terms): Terms {
+  const isGraver = SEVERITIES.indexOf(a.severity) > SEVERITIES.indexOf(b.severity);
+  return {
+    graceSeconds: Math.min(a.graceSeconds, b.graceSeconds),
+    severity: isGraver ? a.severity : b.severity,
+    uniforms: [...a.uniforms, ...b.uniforms],
+  };
+}
+
+/** Each thing that a zone demands, once, on the strictest terms and with every uniform given. */
 export function demandsOf({ rules }: Zone): Map<Demand, Terms> {
   const demands = new Map<Demand, Terms>();
-  for (const rule of rules) {
-    for (const demand of rule.type === 'wear' ? rule.items : [rule.type]) {
-      const { graceSeconds = Infinity, uniforms = [] } = demands.get(demand) ?? {};
-      const takesUniforms = demand === 'workwear' || demand === 'supervisor';
-      demands.set(demand, {
-        graceSeconds: Math.min(rule.graceSeconds, graceSeconds),
-        uniforms: [...uniforms, ...(takesUniforms && 'uniforms' in rule ? rule.uniforms : [])],
-      });
-    }
+  for (const [demand, terms] of rules.flatMap(demandsIn)) {
+    const earlier = demands.get(demand);
+    demands.set(demand, earlier ? strictest(earlier, terms) : terms);
   }
   return demands;
 }
@@ -87,7 +102,7 @@ export function summarise({ box, checks }: { box: Box; checks: Checks }): {
   const having = (verdict: Verdict) => demands.filter((demand) => checks[demand] === verdict);
   const worded = (verdict: Verdict, words: string[]) => {
     const label = [...(supervisor === 'worn' ? ['supervisor'] : []), ...words].join(', ');
-    return { verdict, label: label.charAt(0).toUpperCase() + label.slice(1) };
+    return { verdict, label: capitalised(label) };
   };
   const faults = having('missing').map((one) => KIND_NAMES[KIND_OF_DEMAND[one]].toLowerCase());
   if (faults.length > 0) {

@@ -1,5 +1,6 @@
 import type { Camera } from './camera.ts';
 import type { CheckedPerson } from './demand.ts';
+import type { Fault } from './fault.ts';
 import type { Size } from './frame.ts';
 import type { Violation } from './violation.ts';
 
@@ -15,6 +16,8 @@ export interface LivePicture<Bytes = Uint8Array> extends Size {
 /** What the server sends over socket.io. */
 export interface ServerEvents<Bytes = Uint8Array> {
   violation: (violation: Violation) => void;
+  violationErased: (violationId: string) => void;
+  fault: (fault: Fault) => void;
   camera: (camera: Camera) => void;
   cameraRemoved: (cameraId: string) => void;
   /** The next picture of this camera comes once `received` is called. */

@@ -2,10 +2,16 @@ import type { Box } from './box.ts';
 import { type Demand, demandsOf, KIND_OF_DEMAND, type Terms, verdictOn } from './demand.ts';
 import type { Size } from './frame.ts';
 import { MinuteTally } from './minutes.ts';
-import type { Breach, Entries, ExposureKey } from './observation.ts';
+import {
+  type Breach,
+  type BreachName,
+  breachKey,
+  type Entries,
+  type ExposureKey,
+} from './observation.ts';
 import type { TrackedPerson } from './person.ts';
 import { Supervision } from './supervision.ts';
-import type { ViolationKind } from './violation.ts';
+import type { Severity } from './violation.ts';
 import { areasOf, type Zone } from './zone.ts';
 
 /** A violation outlasts this long a break, so that walking behind a pillar does not end it. */
@@ -35,6 +41,8 @@ interface Occupant {
 export class Ledger {
   /** May be replaced at any time. What the new ones do not demand then ends. */
   zones: Zone[];
+  /** The violations that held at the last moment recorded, and where. */
+  showing: (BreachName & { box: Box })[] = [];
   readonly #supervisions = new Map<string, Supervision>();
   readonly #accounts = new Map<string, Account>();
   readonly #exposure = new MinuteTally<ExposureKey>();
@@ -57,6 +65,7 @@ export class Ledger {
     const before = this.#openAccounts();
     this.#coverage.add({}, from, time);
     this.#time = time;
+    this.showing = [];
     const placed = people.map((person) => ({
       person,
       from: this.#inView.has(person.track) ? from : time,
@@ -81,12 +90,15 @@ export class Ledger {
     return this.#openAccounts() !== before;
   }
 
-  /** Ends every violation, because the camera's picture has stopped. */
-  interrupt(): void {
+  /** Ends every violation, because there is no picture. Returns whether there were any. */
+  interrupt(): boolean {
+    const hadAny = this.#openAccounts() !== '';
+    this.showing = [];
     this.#end(() => true);
     this.#inView.clear();
     this.#supervisions.clear();
     this.#time = Number.NEGATIVE_INFINITY;
+    return hadAny;
   }
 
   /** Returns what changed since the last call. */
@@ -94,9 +106,9 @@ export class Ledger {
     const breaches: Breach[] = [];
     for (const [key, account] of this.#accounts) {
       if (account.raised && account.changed) {
-        const { track, zone, kind, start, last, ended, box, isNew } = account;
+        const { track, zone, kind, severity, start, last, ended, box, isNew } = account;
         const minutes = account.minutes.drain();
-        breaches.push({ track, zone, kind, start, last, ended, box, isNew, minutes });
+        breaches.push({ track, zone, kind, severity, start, last, ended, box, isNew, minutes });
         account.changed = false;
         account.isNew = false;
       }
@@ -119,9 +131,9 @@ export class Ledger {
       this.#exposure.add({ zone, item: demand, verdict }, from, this.#time);
     }
     if (verdict === 'missing') {
-      this.#breach(name, person.box, terms.graceSeconds, from);
-    } else if (verdict === 'worn' && !this.#accounts.get(keyOf(name))?.raised) {
-      this.#accounts.delete(keyOf(name));
+      this.#breach(name, person.box, terms, from);
+    } else if (verdict === 'worn' && !this.#accounts.get(breachKey(name))?.raised) {
+      this.#accounts.delete(breachKey(name));
     }
   }
 
@@ -138,11 +150,11 @@ export class Ledger {
       this.#exposure.add({ zone, item: 'supervisor', verdict }, from, this.#time);
     }
     if (finished !== undefined) {
-      this.#restartGrace(keyOf(nameOf(finished)));
+      this.#restartGrace(breachKey(nameOf(finished)));
     }
     if (verdict === 'missing' && supervision.lead !== undefined) {
       const from = Math.min(...occupants.map((one) => one.from));
-      this.#breach(nameOf(supervision.lead), box, terms.graceSeconds, from);
+      this.#breach(nameOf(supervision.lead), box, terms, from);
     }
   }
 
@@ -155,14 +167,15 @@ export class Ledger {
     }
   }
 
-  #breach(name: BreachName, box: Box, grace: number, from: number): void {
-    const account = this.#accounts.get(keyOf(name)) ?? newAccount(name, box, from);
-    this.#accounts.set(keyOf(name), account);
+  #breach(name: BreachName, box: Box, terms: Terms, from: number): void {
+    const account =
+      this.#accounts.get(breachKey(name)) ?? newAccount(name, box, from, terms.severity);
+    this.#accounts.set(breachKey(name), account);
     // The step that led up to the first sign of a breach does not count toward its grace time.
     if (account.changed || account.raised) {
       account.seconds += this.#time - from;
     }
-    const isDue = account.seconds + ROUNDING_SECONDS >= grace;
+    const isDue = account.seconds + ROUNDING_SECONDS >= terms.graceSeconds;
     if (account.raised && !isDue) {
       return;
     }
@@ -174,6 +187,9 @@ export class Ledger {
       account.raised = true;
       account.isNew = true;
       account.box = box;
+    }
+    if (account.raised) {
+      this.showing.push({ ...name, box });
     }
   }
 
@@ -191,17 +207,8 @@ export class Ledger {
   }
 }
 
-interface BreachName {
-  track: number;
-  zone: string;
-  kind: ViolationKind;
-}
-
-function keyOf({ track, zone, kind }: BreachName): string {
-  return `${track} ${kind} ${zone}`;
-}
-
-function newAccount(name: BreachName, box: Box, start: number): Account {
+function newAccount(name: BreachName, box: Box, start: number, severity: Severity): Account {
   const flags = { ended: false, isNew: false, raised: false, changed: false };
-  return { ...name, ...flags, box, start, last: start, seconds: 0, minutes: new MinuteTally() };
+  const times = { start, last: start, seconds: 0, minutes: new MinuteTally() };
+  return { ...name, ...flags, ...times, box, severity };
 }

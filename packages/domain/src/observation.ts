@@ -1,16 +1,41 @@
 import type { Box } from './box.ts';
 import type { Demand } from './demand.ts';
+import type { Segment } from './footage.ts';
 import type { Size } from './frame.ts';
 import type { Verdict } from './item.ts';
 import type { MinuteSeconds } from './minutes.ts';
 import type { Crop } from './uniform.ts';
-import type { ViolationKind } from './violation.ts';
+import type { Severity, ViolationKind } from './violation.ts';
 
-/** Where one track's breaking of one rule stands. Times are seconds on the caller's clock. */
-export interface Breach {
+export interface BreachName {
   track: number;
   zone: string;
   kind: ViolationKind;
+}
+
+export function breachKey({ track, zone, kind }: BreachName): string {
+  return `${track} ${kind} ${zone}`;
+}
+
+/** How one frame shows a violation. */
+export interface Glimpse extends BreachName {
+  box: Box;
+  /** Higher is clearer. */
+  clarity: number;
+}
+
+/** A frame that shows some violations more clearly than any before it. */
+export interface Snapshot {
+  /** As base64. */
+  jpeg: string;
+  time: number;
+  source: Size;
+  glimpses: Glimpse[];
+}
+
+/** Where one track's breaking of one rule stands. Times are seconds on the caller's clock. */
+export interface Breach extends BreachName {
+  severity: Severity;
   start: number;
   /** When it was last seen to hold. */
   last: number;
@@ -42,8 +67,9 @@ export interface Observation extends Entries {
   lease: number;
   sequence: number;
   source: Size;
-  /** A base64 JPEG of the frame in which the new breaches became violations. */
-  snapshot?: string;
+  snapshots?: Snapshot[];
+  /** Those that have begun or grown. */
+  segments?: Segment[];
   /** People to teach a uniform with, as base64 JPEGs. */
   crops?: (Crop<string> & { track: number })[];
 }

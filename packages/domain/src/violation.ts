@@ -18,12 +18,16 @@ export const KIND_NAMES: Record<ViolationKind, string> = {
   no_supervisor: 'No supervisor',
 };
 
+export const SEVERITIES = ['low', 'medium', 'high'] as const;
+export type Severity = (typeof SEVERITIES)[number];
+
 export const violationSchema = z.object({
   id: z.uuid(),
   cameraId: z.uuid(),
   cameraName: z.string(),
   simulated: z.boolean().describe('Raised on rendered footage'),
   kind: z.enum(VIOLATION_KINDS),
+  severity: z.enum(SEVERITIES),
   zone: z.string(),
   track: z.int().describe('Counts from 1 each time that Banksman starts to watch the camera'),
   startedAt: z.iso.datetime(),
@@ -31,9 +35,11 @@ export const violationSchema = z.object({
   box: boxSchema.describe(
     "The person, or all the unsupervised, in the snapshot: x, y, width, height in the camera's pixels",
   ),
-  width: z.int().describe("Of the camera's picture"),
+  width: z.int().describe("Of the camera's picture, when the snapshot was taken"),
   height: z.int(),
   snapshotUrl: z.string().nullable(),
+  clipUrl: z.string().nullable(),
+  pinned: z.boolean().describe('Whether it and its evidence are kept whatever the retention'),
   revision: z.int().describe('Grows with every change'),
 });
 export type Violation = z.infer<typeof violationSchema>;

@@ -13,7 +13,7 @@ import { type Consumer, Jobs, type Producer } from './jobs.ts';
 
 const MAX_BATCH_FRAMES = 16;
 /** A job costs a third as much as a frame's analysis, so frames gather between jobs. */
-const GATHER_SECONDS = 0.08;
+const GATHER_SECONDS = { cameras: 0.08, errands: 0 };
 const POLL_SECONDS = 0.01;
 /** A frame that has waited this long is of no more use. */
 const PATIENCE_SECONDS = 4;
@@ -42,21 +42,35 @@ export class InferenceClient {
   readonly #jobs: Producer<InferenceJob>;
   readonly #store: FrameStore;
   readonly #waiting: Request[] = [];
+  readonly #gatherSeconds: number;
   #freeWorkers: number;
   #gathering = false;
 
-  private constructor(jobs: Producer<InferenceJob>, store: FrameStore, workers: number) {
+  private constructor(
+    jobs: Producer<InferenceJob>,
+    store: FrameStore,
+    workers: number,
+    gatherSeconds: number,
+  ) {
+    this.#gatherSeconds = gatherSeconds;
     this.#jobs = jobs;
     this.#store = store;
     this.#freeWorkers = workers;
   }
 
-  static async open(settings: ServiceSettings, store: FrameStore): Promise<InferenceClient> {
+  /** Errands have one job out at a time, which leaves most of the workers' time to the cameras. */
+  static async open(
+    settings: ServiceSettings,
+    store: FrameStore,
+    purpose: 'cameras' | 'errands',
+  ): Promise<InferenceClient> {
     // One job more than there are workers keeps each busy while its answer travels.
+    const jobs = purpose === 'cameras' ? settings.BANKSMAN_WORKERS + 1 : 1;
     return new InferenceClient(
       await inference.producer(settings),
       store,
-      settings.BANKSMAN_WORKERS + 1,
+      jobs,
+      GATHER_SECONDS[purpose],
     );
   }
 
@@ -77,7 +91,7 @@ export class InferenceClient {
     this.#freeWorkers -= 1;
     this.#gathering = true;
     void this.#settle(this.#waiting.splice(0, MAX_BATCH_FRAMES));
-    await pause(GATHER_SECONDS);
+    await pause(this.#gatherSeconds);
     this.#gathering = false;
     void this.#dispatch();
   }

@@ -13,6 +13,8 @@ export class DataFolder {
   readonly path: string;
   readonly postgres: string;
   readonly media: string;
+  /** Videos being made or played. Emptied when the service that made them starts. */
+  readonly scratch: string;
   readonly demo: string;
   readonly training: string;
 
@@ -22,6 +24,7 @@ export class DataFolder {
       this.path = path;
       this.postgres = join(path, 'postgres');
       this.media = join(path, 'media');
+      this.scratch = join(path, 'scratch');
       this.demo = join(path, 'demo');
       this.training = join(path, 'training');
       mkdirSync(this.media, { recursive: true, mode: 0o700 });

@@ -10,11 +10,17 @@ export async function pause(seconds: number, signal?: AbortSignal): Promise<void
 }
 
 /** Does a task now and after every pause. A failure is logged as `failure`, and it goes on. */
-export function repeat(failure: string, seconds: number, task: () => Promise<unknown>): Stop {
+export function repeat(
+  failure: string,
+  seconds: number,
+  task: (signal: AbortSignal) => Promise<unknown>,
+): Stop {
   const stopping = new AbortController();
   const loop = (async () => {
     while (!stopping.signal.aborted) {
-      await task().catch(logFailure(failure));
+      await task(stopping.signal).catch(
+        (error) => stopping.signal.aborted || logFailure(failure)(error),
+      );
       await pause(seconds, stopping.signal);
     }
   })();

@@ -28,7 +28,7 @@ export class SecretBox {
       return Buffer.concat([body, decipher.final()]).toString();
     } catch {
       throw new UserError(
-        'Its URL was stored with another key. Restore cameras.key in the data folder, or add the camera again.',
+        'Its URL was stored with another key. Restore cameras.key in the data folder, or edit the camera and give its password.',
       );
     }
   }

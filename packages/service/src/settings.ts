@@ -28,6 +28,10 @@ const schema = z.object({
   BANKSMAN_HOST: z.string().default('127.0.0.1'),
   BANKSMAN_PORT: whole(0, 65535).default(8080),
   BANKSMAN_WORKERS: whole(1, 64).default(defaultWorkers),
+  BANKSMAN_DISCOVERY: z
+    .string()
+    .regex(/^[\d.]+:\d+$/, 'must be an IPv4 address and port, such as 192.0.2.255:3702')
+    .default('239.255.255.250:3702'),
   BANKSMAN_PYTHON: z.string().optional(),
   DATABASE_URL: z
     .url({ protocol: /^postgres(ql)?$/, error: 'must be a postgres:// URL' })

@@ -8,6 +8,7 @@ import {
   type Point,
   type Sighting,
   SURE_PERSON_SCORE,
+  stretchBox,
 } from '@banksman/domain';
 import { Attire } from './attire.ts';
 import { blendClothing, type Clothing } from './clothing.ts';
@@ -45,7 +46,7 @@ export class Track {
   head: Box | undefined;
   readonly attire = new Attire();
   readonly #firstSeen: number;
-  readonly #origin: Point;
+  #origin: Point;
   #velocity: Point | undefined;
   #clearSightings = 0;
   /** Falling, and no more than are needed to confirm. */
@@ -88,6 +89,15 @@ export class Track {
       this.lastJudged = time;
       this.attire.cast(sighting, sighting.lessons, time);
     }
+  }
+
+  /** Moves it to a picture of the same view that has another size. */
+  stretch(across: number, down: number): void {
+    const stretched = ([x, y]: Point): Point => [x * across, y * down];
+    this.box = stretchBox(this.box, across, down);
+    this.head &&= stretchBox(this.head, across, down);
+    this.#origin = stretched(this.#origin);
+    this.#velocity &&= stretched(this.#velocity);
   }
 
   expectedAt(time: number): Box {

@@ -6,6 +6,7 @@ import {
   overlap,
   PERSON_SCORE,
   type Sighting,
+  type Size,
   SURE_PERSON_SCORE,
   shareInside,
 } from '@banksman/domain';
@@ -68,6 +69,16 @@ export class Tracker {
   /** How many tracks have been confirmed. */
   count = 0;
   #time = Number.NaN;
+  #size: Size | undefined;
+
+  /** Keeps the tracks through a change of resolution, or of stream. */
+  fitTo({ width, height }: Size): void {
+    const before = this.#size ?? { width, height };
+    this.#size = { width, height };
+    for (const track of this.tracks) {
+      track.stretch(width / before.width, height / before.height);
+    }
+  }
 
   /** Takes one frame's sightings, and returns the tracks seen in it. */
   update(sightings: Sighting[], frame: Frame, time: number, lessons: Lessons): Track[] {

@@ -3,20 +3,28 @@ import {
   areasOf,
   asksForClothes,
   type Box,
+  blackOut,
   type CheckedPerson,
   checksOf,
   type Entries,
+  type Glimpse,
   Ledger,
   type Lessons,
+  masksOf,
+  minuteOfWeek,
   type Sighting,
+  type Size,
   type SourcedFrame,
   SURE_PERSON_SCORE,
   scaleBox,
   sourceScale,
   type Zone,
+  zonesAt,
 } from '@banksman/domain';
+import { clarityOf } from './clarity.ts';
 import { MotionGate } from './motion-gate.ts';
 import { SearchScale } from './search-scale.ts';
+import { type Thumbnail, thumbnailOf } from './thumbnail.ts';
 import { Tracker } from './tracker.ts';
 
 /** However still the picture, it is analysed this often, so that someone standing is kept. */
@@ -26,11 +34,22 @@ export interface Rules {
   zones: Zone[];
   /** Of the uniforms that the zones name. */
   lessons: Lessons;
+  /** What the clock on the wall is set to, and the epoch seconds at time 0. Without it, every rule always holds. */
+  calendar?: { timeZone: string; epoch: number } | undefined;
 }
+
+/** Asked of each frame once it is masked. While it is `blank` or `frozen`, time is not coverage. */
+export type Eyesight = (
+  frame: SourcedFrame,
+  glance: { time: number; thumbnail: Thumbnail; moved: boolean },
+) => 'clear' | 'blank' | 'frozen';
 
 export interface Step {
   /** False if the motion gate held the frame back. */
   analysed: boolean;
+  moved: boolean;
+  /** Whether the frame counted as coverage. */
+  seeing: boolean;
   /** Whether a violation opened or ended. */
   eventful: boolean;
 }
@@ -47,19 +66,31 @@ export class Watch {
   readonly #scale = new SearchScale();
   readonly #tracker = new Tracker();
   readonly #ledger: Ledger;
-  #lessons: Lessons;
+  readonly #eyesight: Eyesight;
+  #rules: Rules;
+  #ruledMinute: number | undefined;
+  #source: Size = { width: 0, height: 0 };
   #lastAnalysed = Number.NEGATIVE_INFINITY;
 
-  constructor({ zones, lessons }: Rules, analyse: Analyse) {
-    this.#ledger = new Ledger(zones);
-    this.#lessons = lessons;
+  constructor(rules: Rules, analyse: Analyse, eyesight: Eyesight = () => 'clear') {
+    this.#ledger = new Ledger(rules.zones);
+    this.#rules = rules;
+    this.#eyesight = eyesight;
     this.#analyse = analyse;
   }
 
   /** Takes effect at once, and keeps the tracks. */
-  follow({ zones, lessons }: Rules): void {
-    this.#ledger.zones = zones;
-    this.#lessons = lessons;
+  follow(rules: Rules): void {
+    this.#rules = rules;
+    this.#ruledMinute = undefined;
+  }
+
+  /** How the last frame shows each violation that holds in it. */
+  get glimpses(): Glimpse[] {
+    return this.#ledger.showing.map((one) => ({
+      ...one,
+      clarity: clarityOf(one.box, this.people, this.#source),
+    }));
   }
 
   /**
@@ -83,9 +114,17 @@ export class Watch {
     return this.#tracker.count;
   }
 
-  /** Takes the next frame. One step must end before the next begins. */
+  /** Takes the next frame, and blacks out its masks in place. One step must end before the next begins. */
   async step(frame: SourcedFrame, time: number): Promise<Step> {
-    const { analysed, moved } = this.#gate.check(frame, this.#isDue(time));
+    blackOut(frame, masksOf(this.#rules.zones));
+    this.#applySchedules(time);
+    const thumbnail = thumbnailOf(frame);
+    const isResized =
+      frame.source.width !== this.#source.width || frame.source.height !== this.#source.height;
+    const { analysed, moved } = this.#gate.check(thumbnail, isResized || this.#isDue(time));
+    const sight = this.#eyesight(frame, { time, thumbnail, moved });
+    this.#tracker.fitTo(frame);
+    this.#source = frame.source;
     if (moved) {
       this.#scale.noteMotion();
     }
@@ -93,7 +132,12 @@ export class Watch {
       await this.#look(frame, time);
     }
     const alive = this.#tracker.tracks.flatMap((track) => track.number ?? []);
-    return { analysed, eventful: this.#ledger.record(time, frame.source, this.people, alive) };
+    // Someone found in a blank picture shows that it is only dark or plain.
+    const seeing = sight === 'clear' || (sight === 'blank' && this.people.length > 0);
+    const eventful = seeing
+      ? this.#ledger.record(time, frame.source, this.people, alive)
+      : this.#ledger.interrupt();
+    return { analysed, moved, seeing, eventful };
   }
 
   /** Ends every violation, because the picture has stopped. */
@@ -105,6 +149,17 @@ export class Watch {
 
   drain(): Entries {
     return this.#ledger.drain();
+  }
+
+  #applySchedules(time: number): void {
+    const { zones, calendar } = this.#rules;
+    const minute = Math.floor((time + (calendar?.epoch ?? 0)) / 60);
+    if (minute !== this.#ruledMinute) {
+      this.#ruledMinute = minute;
+      this.#ledger.zones = calendar
+        ? zonesAt(zones, minuteOfWeek(60 * minute, calendar.timeZone))
+        : zones;
+    }
   }
 
   #isDue(time: number): boolean {
@@ -127,7 +182,7 @@ export class Watch {
       .filter((zone) => zone.ignore || asksForClothes(zone))
       .map(({ polygon, ignore }) => ({ polygon, ignore }));
     const sightings = await this.#analyse(frame, { searchSide, settled, clothesIn });
-    const seen = this.#tracker.update(sightings, frame, time, this.#lessons);
+    const seen = this.#tracker.update(sightings, frame, time, this.#rules.lessons);
     this.#lastAnalysed = time;
     this.people = seen.flatMap(({ number, box: inFrame, score, attire }) => {
       const box = scaleBox(inFrame, sourceScale(frame));

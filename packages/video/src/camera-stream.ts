@@ -1,33 +1,14 @@
 import { Readable } from 'node:stream';
-import { ANALYSED_FPS, type SourcedFrame } from '@banksman/domain';
-import { decode } from './decode.ts';
+import { readFfmpeg } from './ffmpeg.ts';
+import { type Packet, readPackets } from './matroska.ts';
+import { StreamClock } from './stream-clock.ts';
+import { endOf, STOPPED, type StreamEnd } from './stream-end.ts';
 
-const SOCKET_TIMEOUT_SECONDS = 10;
 /** Some cameras take 40 s to send their first keyframe. */
-const FIRST_FRAME_SECONDS = 60;
-const NEXT_FRAME_SECONDS = 10;
-
-/** Why a camera's stream ended. The message follows the camera's name, and holds no secret. */
-export interface StreamEnd {
-  message: string;
-  /** Cameras lock an account whose wrong password is tried again and again. */
-  refusedLogin: boolean;
-}
-
-const REFUSED_LOGIN = /401 Unauthorized|403 Forbidden|authorization failed/;
-const CAUSES: [RegExp, string][] = [
-  [
-    REFUSED_LOGIN,
-    'The camera refused the user or password. If they are right, set its RTSP authentication to MD5 digest.',
-  ],
-  [/404 |400 Bad Request/, 'The camera has no stream at that path. Check the end of the URL.'],
-  [/Connection refused/, 'Nothing answers at that address and port. Check the URL.'],
-  [/Failed to resolve/, "The camera's host name was not found. Check the URL."],
-  [/No route to host|unreachable/, 'The camera cannot be reached. Check its power and network.'],
-  [/timed out/, 'The camera does not answer. Check its address, power and network.'],
-  [/matches no streams|does not contain any stream/, 'The stream holds no video. Check the URL.'],
-  [/Invalid data found/, 'What answers there is not an RTSP camera. Check the port in the URL.'],
-];
+const FIRST_PACKET_SECONDS = 60;
+export const NEXT_PACKET_SECONDS = 8;
+/** ffmpeg gives what it read while connecting in one burst, whose last packet is on time. */
+const BURST_SECONDS = 0.1;
 
 /** The URL goes to ffmpeg on a pipe, because `ps` shows arguments to every user. */
 function concatScript(url: string): Readable {
@@ -36,51 +17,65 @@ function concatScript(url: string): Readable {
     `file '${url.replaceAll("'", String.raw`'\''`)}'`,
     'option rtsp_transport tcp',
     'option allowed_media_types video',
-    `option timeout ${SOCKET_TIMEOUT_SECONDS * 1e6}`,
-    'option analyzeduration 500000',
+    `option timeout ${FIRST_PACKET_SECONDS * 1e6}`,
+    `option analyzeduration ${FIRST_PACKET_SECONDS * 1e6}`,
+    'option probesize 100000000',
     'option fpsprobesize 0',
   ];
   return Readable.from([`${lines.join('\n')}\n`]);
 }
 
-/** Hands over a camera's frames until its stream ends or the signal aborts. */
+const INPUT_OPTIONS = [
+  ...['-f', 'concat', '-safe', '0', '-protocol_whitelist', 'pipe,fd,rtsp,rtsps,rtp,tcp,tls'],
+  ...['-analyzeduration', '1', '-fpsprobesize', '0', '-threads', '1'],
+];
+const OUTPUT_OPTIONS = [
+  ...['-map', '0:V:0', '-c', 'copy', '-map_metadata', '-1'],
+  // Some cameras send a packet with no timestamp, which Matroska refuses.
+  ...['-bsf:v', String.raw`setts=pts=if(eq(PTS\,NOPTS)\,max(PREV_OUTPTS\,0)\,PTS):dts=DTS`],
+  ...['-f', 'matroska', '-live', '1', '-write_crc32', '0', '-cluster_size_limit', '0'],
+  ...['-flush_packets', '1'],
+];
+
+/**
+ * Hands over a camera's packets, from a keyframe and timed by the server's clock, until its stream
+ * ends or the signal aborts.
+ */
 export async function streamCamera(
   url: string,
-  onFrame: (frame: SourcedFrame) => void,
+  onPacket: (packet: Packet) => void,
   signal: AbortSignal,
+  patienceSeconds = FIRST_PACKET_SECONDS,
 ): Promise<StreamEnd> {
+  if (signal.aborted) {
+    return STOPPED;
+  }
   const ending = new AbortController();
   const end = () => ending.abort();
   signal.addEventListener('abort', end);
-  const inputOptions = [
-    ...['-f', 'concat', '-safe', '0', '-protocol_whitelist', 'pipe,fd,rtsp,rtsps,rtp,tcp,tls'],
-    ...['-analyzeduration', '1', '-fpsprobesize', '0', '-threads', '2'],
-  ];
-  const frames = decode(
-    { input: concatScript(url), inputOptions, signal: ending.signal },
-    ANALYSED_FPS,
-  );
-  let watchdog = setTimeout(end, FIRST_FRAME_SECONDS * 1000);
+  const job = { input: concatScript(url), inputOptions: INPUT_OPTIONS, signal: ending.signal };
+  const packets = readFfmpeg({ ...job, outputOptions: OUTPUT_OPTIONS }, readPackets);
+  let watchdog = setTimeout(end, patienceSeconds * 1000);
+  let clock: StreamClock | undefined;
+  const burst: { packet: Packet; arrival: number }[] = [];
   try {
-    let flowed = false;
-    let next = await frames.next();
-    for (; !next.done; next = await frames.next()) {
-      flowed = true;
+    let next = await packets.next();
+    for (; !next.done; next = await packets.next()) {
       clearTimeout(watchdog);
-      watchdog = setTimeout(end, NEXT_FRAME_SECONDS * 1000);
-      onFrame(next.value);
+      watchdog = setTimeout(end, NEXT_PACKET_SECONDS * 1000);
+      const arrival = Date.now() / 1000;
+      burst.push({ packet: next.value, arrival });
+      if (Math.abs(arrival - (burst[0]?.arrival ?? 0)) >= BURST_SECONDS) {
+        clock ??= new StreamClock(next.value.time, arrival);
+      }
+      for (const { packet } of clock ? burst.splice(0) : []) {
+        onPacket({ ...packet, time: clock?.timeOf(packet.time, arrival) ?? arrival });
+      }
     }
-    if (flowed) {
-      return { message: 'The camera stopped sending pictures.', refusedLogin: false };
-    }
-    const printed = next.value.lines.join('\n').replaceAll(url, '');
-    const cause = CAUSES.find(([pattern]) => pattern.test(printed));
-    return {
-      message: cause?.[1] ?? 'The camera sent no picture. Check the URL.',
-      refusedLogin: cause?.[0] === REFUSED_LOGIN,
-    };
+    return clock ? STOPPED : endOf(next.value.lines.join('\n').replaceAll(url, ''));
   } finally {
     clearTimeout(watchdog);
     signal.removeEventListener('abort', end);
+    await packets.return({ succeeded: false, lines: [] });
   }
 }

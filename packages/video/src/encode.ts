@@ -1,9 +1,8 @@
 import { rename, rm } from 'node:fs/promises';
 import { extname, resolve } from 'node:path';
-import { PassThrough } from 'node:stream';
-import { pipeline } from 'node:stream/promises';
+import { Readable } from 'node:stream';
 import { type Frame, UserError } from '@banksman/domain';
-import { runFfmpeg } from './ffmpeg.ts';
+import { type Outcome, runFfmpeg } from './ffmpeg.ts';
 
 /** H.264 that any browser or camera client plays, with a keyframe each second. */
 export function h264Options(fps: number): string[] {
@@ -13,28 +12,11 @@ export function h264Options(fps: number): string[] {
   ];
 }
 
-/** Writes frames of one size as a video. The file appears only once it is whole. */
-export async function writeVideo(
-  path: string,
-  fps: number,
-  frames: AsyncIterable<Frame> | Iterable<Frame>,
-): Promise<void> {
+/** Has ffmpeg write a file, which appears only once it is whole. */
+export async function writeWhole(path: string, write: (output: string) => Promise<Outcome>) {
   const draft = `${resolve(path)}.${process.pid}${extname(path)}`;
-  const input = new PassThrough();
-  const outcome = runFfmpeg({
-    input,
-    inputOptions: ['-f', 'image2pipe', '-c:v', 'ppm', '-framerate', String(fps)],
-    output: `file:${draft}`,
-    outputOptions: h264Options(fps),
-  }).finally(() => input.resume());
-  async function* pictures() {
-    for await (const { width, height, pixels } of frames) {
-      yield `P6\n${width} ${height}\n255\n`;
-      yield pixels;
-    }
-  }
   try {
-    const [{ succeeded, lines }] = await Promise.all([outcome, pipeline(pictures, input)]);
+    const { succeeded, lines } = await write(`file:${draft}`);
     if (!succeeded) {
       throw new UserError(`Could not write ${path}: ${lines.at(-1)?.replace(/^.*: /, '')}`);
     }
@@ -42,4 +24,31 @@ export async function writeVideo(
   } finally {
     await rm(draft, { force: true });
   }
+}
+
+/** Writes frames of one size as a video. */
+export function writeVideo(
+  path: string,
+  fps: number,
+  frames: AsyncIterable<Frame> | Iterable<Frame>,
+  inBackground = false,
+): Promise<void> {
+  async function* pictures() {
+    for await (const { width, height, pixels } of frames) {
+      yield `P6\n${width} ${height}\n255\n`;
+      yield pixels;
+    }
+  }
+  return writeWhole(path, (output) =>
+    runFfmpeg({
+      input: Readable.from(pictures(), { objectMode: false }),
+      inputOptions: ['-f', 'image2pipe', '-c:v', 'ppm', '-framerate', String(fps)],
+      output,
+      outputOptions: [
+        ...h264Options(fps),
+        ...(extname(path) === '.mp4' ? ['-movflags', '+faststart'] : []),
+      ],
+      inBackground,
+    }),
+  );
 }

@@ -1,5 +1,11 @@
 export * from './camera-stream.ts';
 export * from './encode.ts';
+export * from './live-decoder.ts';
 export * from './locate.ts';
+export * from './matroska.ts';
+export { copyToMp4, decodePackets } from './packets.ts';
+export * from './playable.ts';
+export * from './probe.ts';
 export * from './publish.ts';
+export { knock, type StreamEnd } from './stream-end.ts';
 export * from './video-file.ts';

@@ -15,7 +15,7 @@ import { judge, type Reading, readGear, unread } from './gear-judge.ts';
 import { openModel } from './model-check.ts';
 import type { ModelFiles } from './model-store.ts';
 import type { Network, Provider } from './network.ts';
-import { findInPhoto, findInVideo } from './people-finder.ts';
+import { findForBlurring, findInPhoto, findInVideo } from './people-finder.ts';
 import { reconsider } from './second-opinion.ts';
 
 /** Photos are judged at up to this long a side, which holds 24 megapixels. */
@@ -66,6 +66,12 @@ export class Vision {
   readonly analyse: Analyse = async (frame, question) => {
     if ('photo' in question) {
       return (await this.inPhoto(frame, PERSON_SCORE)).map((one) => asSighting(one, true));
+    }
+    if ('heads' in question) {
+      const found = await findForBlurring(this.#people, frame);
+      const likely = found.filter(({ score }) => score >= FAINT_PERSON_SCORE);
+      const readings = await readGear(this.#gear, frame, likely);
+      return [...readings.map((one) => asSighting(one, false)), ...found.slice(likely.length)];
     }
     if ('embed' in question) {
       const person = unread({ box: question.embed, score: 1 });

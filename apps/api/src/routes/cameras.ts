@@ -1,18 +1,27 @@
+import { discoverCameras, type Register } from '@banksman/cameras';
+import { type Database, findCamera, listCameras, listFaults, setZones } from '@banksman/db';
 import {
-  addCamera,
-  type Database,
-  findCamera,
-  listCameras,
-  removeCamera,
-  setZones,
-} from '@banksman/db';
-import { cameraSchema, newCameraSchema, zonesSchema } from '@banksman/domain';
-import type { SecretBox } from '@banksman/service';
+  cameraChangeSchema,
+  cameraSchema,
+  discoveredSchema,
+  faultSchema,
+  newCameraSchema,
+  sourceSchema,
+  trialSchema,
+  zonesSchema,
+} from '@banksman/domain';
 import { z } from 'zod';
-import { type App, idParameter, pageSchema, pagingQuery } from '../app.ts';
+import { type App, idParameter, itemsSchema, pageSchema, pagingQuery } from '../app.ts';
 import { found } from '../errors.ts';
 
-export function cameraRoutes(app: App, sql: Database, secrets: SecretBox): void {
+/** Holds the most zones and corners that a camera can have. */
+const MAX_ZONES_BYTES = 2 * 1024 ** 2;
+/** Each of these starts a program or sends to the whole network. */
+const REACHING_OUT = { rateLimit: { max: 120, timeWindow: '1 minute' } };
+
+export function cameraRoutes(app: App, sql: Database, register: Register, discovery: string): void {
+  const response = { 200: cameraSchema };
+
   app.post(
     '/api/v1/cameras',
     {
@@ -22,10 +31,37 @@ export function cameraRoutes(app: App, sql: Database, secrets: SecretBox): void 
         response: { 201: cameraSchema },
       },
     },
-    async ({ body }, reply) => {
-      const id = await addCamera(sql, secrets, body);
-      return reply.code(201).send(found(await findCamera(sql, id), 'camera'));
+    async ({ body }, reply) => reply.code(201).send(found(await register.add(body), 'camera')),
+  );
+
+  app.post(
+    '/api/v1/cameras/test',
+    {
+      config: REACHING_OUT,
+      schema: {
+        summary: "Try a camera's streams without saving anything",
+        body: sourceSchema.extend({
+          cameraId: z
+            .uuid()
+            .optional()
+            .describe('The camera whose stored details fill in the rest'),
+        }),
+        response: { 200: itemsSchema(trialSchema) },
+      },
     },
+    async ({ body: { cameraId, ...source } }) => ({ items: await register.test(source, cameraId) }),
+  );
+
+  app.post(
+    '/api/v1/cameras/discover',
+    {
+      config: REACHING_OUT,
+      schema: {
+        summary: "Look for ONVIF cameras on this computer's own networks",
+        response: { 200: itemsSchema(discoveredSchema) },
+      },
+    },
+    async () => ({ items: await discoverCameras(sql, discovery) }),
   );
 
   app.get(
@@ -42,18 +78,32 @@ export function cameraRoutes(app: App, sql: Database, secrets: SecretBox): void 
 
   app.get(
     '/api/v1/cameras/:id',
-    { schema: { summary: 'Get a camera', params: idParameter, response: { 200: cameraSchema } } },
+    { schema: { summary: 'Get a camera', params: idParameter, response } },
     async ({ params }) => found(await findCamera(sql, params.id), 'camera'),
+  );
+
+  app.patch(
+    '/api/v1/cameras/:id',
+    {
+      schema: {
+        summary: 'Change, pause or resume a camera, with effect at once',
+        params: idParameter,
+        body: cameraChangeSchema,
+        response,
+      },
+    },
+    async ({ params, body }) => found(await register.change(params.id, body), 'camera'),
   );
 
   app.put(
     '/api/v1/cameras/:id/zones',
     {
+      bodyLimit: MAX_ZONES_BYTES,
       schema: {
-        summary: "Replace a camera's zones and their rules, with effect at once",
+        summary: "Replace a camera's zones and their rules, and accept its present view",
         params: idParameter,
         body: z.strictObject({ zones: zonesSchema }),
-        response: { 200: cameraSchema },
+        response,
       },
     },
     async ({ params, body }) => {
@@ -66,8 +116,23 @@ export function cameraRoutes(app: App, sql: Database, secrets: SecretBox): void 
     '/api/v1/cameras/:id',
     { schema: { summary: 'Remove a camera and keep its history', params: idParameter } },
     async ({ params }, reply) => {
-      found(await removeCamera(sql, params.id), 'camera');
+      found(await register.remove(params.id), 'camera');
       return reply.code(204).send();
     },
+  );
+
+  app.get(
+    '/api/v1/faults',
+    {
+      schema: {
+        summary: 'List the times that cameras were offline, not seeing or moved, newest first',
+        querystring: pagingQuery.extend({
+          cameraId: z.uuid().optional(),
+          ongoing: z.stringbool().optional(),
+        }),
+        response: { 200: pageSchema(faultSchema) },
+      },
+    },
+    ({ query }) => listFaults(sql, query),
   );
 }

@@ -1,14 +1,13 @@
 import { type Database, findCrop } from '@banksman/db';
-import { MAX_UPLOAD_MEGABYTES, UserError } from '@banksman/domain';
+import { MAX_UPLOAD_MEGABYTES } from '@banksman/domain';
 import { z } from 'zod';
 import { type App, idParameter } from '../app.ts';
 import { found } from '../errors.ts';
+import { bytesOf, sendJpeg, takeBytes } from '../files.ts';
 import type { Teacher } from '../teacher.ts';
 
-/** It replaces the body parsers, so it needs a scope of its own. */
 export function cropRoutes(app: App, sql: Database, teacher: Teacher): void {
-  app.removeAllContentTypeParsers();
-  app.addContentTypeParser('*', { parseAs: 'buffer' }, (_, bytes, done) => done(null, bytes));
+  takeBytes(app);
 
   app.post(
     '/api/v1/crops',
@@ -20,12 +19,8 @@ export function cropRoutes(app: App, sql: Database, teacher: Teacher): void {
         response: { 201: z.object({ added: z.int() }) },
       },
     },
-    async ({ body }, reply) => {
-      if (!Buffer.isBuffer(body) || body.length === 0) {
-        throw new UserError("The file is empty. Send a photo's bytes as the body.");
-      }
-      return reply.code(201).send({ added: await teacher.addPhoto(body) });
-    },
+    async ({ body }, reply) =>
+      reply.code(201).send({ added: await teacher.addPhoto(bytesOf(body)) }),
   );
 
   app.get(
@@ -33,7 +28,7 @@ export function cropRoutes(app: App, sql: Database, teacher: Teacher): void {
     { schema: { summary: "A crop's JPEG, with heads blanked out", params: idParameter } },
     async ({ params }, reply) => {
       const { jpeg } = found(await findCrop(sql, params.id), 'crop');
-      return reply.type('image/jpeg').header('cache-control', 'private, no-cache').send(jpeg);
+      return sendJpeg(reply, jpeg);
     },
   );
 }

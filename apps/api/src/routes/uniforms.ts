@@ -18,7 +18,7 @@ import {
   uniformSchema,
 } from '@banksman/domain';
 import { z } from 'zod';
-import { type App, idParameter } from '../app.ts';
+import { type App, idParameter, itemsSchema } from '../app.ts';
 import { found } from '../errors.ts';
 import type { Teacher } from '../teacher.ts';
 
@@ -39,7 +39,7 @@ export function uniformRoutes(app: App, sql: Database, teacher: Teacher): void {
     {
       schema: {
         summary: 'List uniforms, oldest first',
-        response: { 200: z.object({ items: z.array(uniformSchema) }) },
+        response: { 200: itemsSchema(uniformSchema) },
       },
     },
     async () => ({ items: await listUniforms(sql) }),
@@ -75,7 +75,7 @@ export function uniformRoutes(app: App, sql: Database, teacher: Teacher): void {
         summary: 'Crops to mark, the newest or the least sure first, or those that are marked',
         params: idParameter,
         querystring: z.object({ view: z.enum(CROP_VIEWS).default('recent') }),
-        response: { 200: z.object({ items: z.array(offeredCropSchema) }) },
+        response: { 200: itemsSchema(offeredCropSchema) },
       },
     },
     async ({ params, query }) => ({

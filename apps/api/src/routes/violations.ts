@@ -1,15 +1,30 @@
-import { type Database, findViolation, listViolations, snapshotOf } from '@banksman/db';
-import { violationSchema } from '@banksman/domain';
+import {
+  type Database,
+  eraseViolation,
+  evidenceOf,
+  findViolation,
+  listViolations,
+  pinViolation,
+} from '@banksman/db';
+import { instantOf, violationSchema } from '@banksman/domain';
+import type { Archive } from '@banksman/evidence';
 import { z } from 'zod';
 import { type App, idParameter, pageSchema, pagingQuery } from '../app.ts';
 import { found } from '../errors.ts';
+import { asDownload, sendJpeg, sendVideo } from '../files.ts';
+import { fixedSpan, untilQuery } from '../playback.ts';
+import type { Player } from '../player.ts';
 
 const filterQuery = violationSchema
   .pick({ cameraId: true, kind: true })
-  .extend({ ongoing: z.stringbool() })
+  .extend({ ongoing: z.stringbool(), pinned: z.stringbool() })
   .partial();
 
-export function violationRoutes(app: App, sql: Database, media: string): void {
+export function violationRoutes(app: App, sql: Database, archive: Archive, player: Player): void {
+  const response = { 200: violationSchema };
+  const violationAt = async (id: string) => found(await findViolation(sql, id), 'violation');
+  const evidenceAt = async (id: string) => found(await evidenceOf(sql, id), 'violation');
+
   app.get(
     '/api/v1/violations',
     {
@@ -24,24 +39,80 @@ export function violationRoutes(app: App, sql: Database, media: string): void {
 
   app.get(
     '/api/v1/violations/:id',
+    { schema: { summary: 'Get a violation', params: idParameter, response } },
+    ({ params }) => violationAt(params.id),
+  );
+
+  app.patch(
+    '/api/v1/violations/:id',
     {
+      config: { access: 'operator' },
       schema: {
-        summary: 'Get a violation',
+        summary: 'Pin a violation, so that it and its evidence stay, or unpin it',
         params: idParameter,
-        response: { 200: violationSchema },
+        body: z.strictObject({ pinned: z.boolean() }),
+        response,
       },
     },
-    async ({ params }) => found(await findViolation(sql, params.id), 'violation'),
+    ({ params: { id }, body }) => pinViolation(sql, id, body.pinned).then(() => violationAt(id)),
+  );
+
+  app.delete(
+    '/api/v1/violations/:id',
+    { schema: { summary: 'Erase a violation and its evidence', params: idParameter } },
+    async ({ params }, reply) => {
+      found(await eraseViolation(sql, params.id), 'violation');
+      return reply.code(204).send();
+    },
   );
 
   app.get(
     '/api/v1/violations/:id/snapshot',
-    { schema: { summary: "A violation's snapshot, as a JPEG", params: idParameter } },
+    {
+      schema: {
+        summary: "A violation's clearest frame, as a JPEG to look at",
+        params: idParameter,
+      },
+    },
+    async ({ params }, reply) =>
+      sendJpeg(reply, found(await archive.snapshot(await evidenceAt(params.id)), 'snapshot')),
+  );
+
+  app.get(
+    '/api/v1/violations/:id/snapshot/export',
+    {
+      schema: {
+        summary: 'The same as a file to hand on, with faces blurred',
+        params: idParameter,
+      },
+    },
     async ({ params }, reply) => {
-      const path = found(await snapshotOf(sql, params.id), 'snapshot');
-      return reply
-        .header('cache-control', 'private, no-cache')
-        .sendFile(path, media, { cacheControl: false });
+      const evidence = await evidenceAt(params.id);
+      const jpeg = found(await archive.snapshot(evidence, true), 'snapshot');
+      return sendJpeg(asDownload(reply, `${instantOf(evidence.snapshotAt)}.jpg`), jpeg);
+    },
+  );
+
+  app.get(
+    '/api/v1/violations/:id/clip',
+    {
+      schema: {
+        summary: "A violation's clip, as an H.264 MP4 to play",
+        params: idParameter,
+        querystring: untilQuery,
+      },
+    },
+    async ({ params, query }, reply) => {
+      const evidence = await evidenceAt(params.id);
+      const clipSpan = evidence.clipSpan && fixedSpan(evidence.clipSpan, query.until, reply);
+      if (clipSpan === undefined) {
+        return reply;
+      }
+      const showing = found(await archive.clip({ ...evidence, clipSpan }), 'clip');
+      return sendVideo(
+        reply,
+        await player.fileOf(evidence.blurredClip ?? evidence.cameraId, showing),
+      );
     },
   );
 }

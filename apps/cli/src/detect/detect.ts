@@ -1,8 +1,8 @@
-import { UserError } from '@banksman/domain';
+import { counted, UserError } from '@banksman/domain';
 import { annotate, readPicture, writePicture } from '@banksman/pictures';
 import { type JudgedPerson, MAX_PHOTO_SIDE } from '@banksman/vision';
 import { loadVision, type ModelOptions } from '../offline-vision.ts';
-import { counted, Progress } from '../progress.ts';
+import { Progress } from '../progress.ts';
 import { filesIn, PICTURE_ENDINGS } from '../user-files.ts';
 import { annotationPaths } from './annotation-paths.ts';
 import { headCount, jsonReport } from './report.ts';

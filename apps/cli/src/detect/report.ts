@@ -1,5 +1,6 @@
 import {
   type Box,
+  counted,
   GEAR,
   ITEMS,
   isTooSmall,
@@ -10,7 +11,6 @@ import {
   sourceScale,
 } from '@banksman/domain';
 import type { JudgedPerson } from '@banksman/vision';
-import { counted } from '../progress.ts';
 
 export interface Detection {
   label: string;

@@ -1,6 +1,6 @@
 import { writeFile } from 'node:fs/promises';
+import { counted } from '@banksman/domain';
 import { loadVision, type ModelOptions } from '../offline-vision.ts';
-import { counted } from '../progress.ts';
 import { readValidationSet } from '../sets/read-set.ts';
 import { tableText } from '../table.ts';
 import { checkOutput } from '../user-files.ts';

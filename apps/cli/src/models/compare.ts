@@ -1,7 +1,7 @@
+import { counted } from '@banksman/domain';
 import { type Scores, scoreSet } from '../eval/score.ts';
 import { measuresOf } from '../eval/tables.ts';
 import { loadVision, type ModelOptions } from '../offline-vision.ts';
-import { counted } from '../progress.ts';
 import type { LabelledSet } from '../sets/labelled-set.ts';
 import { percent, tableText } from '../table.ts';
 

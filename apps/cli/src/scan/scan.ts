@@ -1,5 +1,5 @@
 import { writeFile } from 'node:fs/promises';
-import { scaleBox, sourceScale, UserError } from '@banksman/domain';
+import { clock, findingsOf, scaleBox, sourceScale, UserError } from '@banksman/domain';
 import { annotate, atFullSize } from '@banksman/pictures';
 import { Watch } from '@banksman/tracking';
 import { frameStep, openVideo, readVideo, writeVideo } from '@banksman/video';
@@ -7,7 +7,7 @@ import { loadVision, type ModelOptions } from '../offline-vision.ts';
 import { Progress } from '../progress.ts';
 import { checkOutput } from '../user-files.ts';
 import { MotTable } from './mot.ts';
-import { clock, summaryOf, toHundredths, violationsOf } from './report.ts';
+import { summaryOf } from './report.ts';
 import { rulesOf, zonesFor } from './zones.ts';
 
 const ANNOTATED_SIDE = 1280;
@@ -16,6 +16,8 @@ interface Options extends ModelOptions {
   json?: boolean;
   require?: string;
   zones?: string;
+  start?: string;
+  timeZone?: string;
   mot?: string;
   annotate?: string;
 }
@@ -35,7 +37,7 @@ export async function scan(file: string, options: Options): Promise<void> {
   const [video, vision] = await Promise.all([openVideo(file), loadVision(options)]);
   const fps = video.fps / frameStep(video);
   const watch = new Watch(
-    await rulesOf(zones, vision.embedder, options.dataDir),
+    await rulesOf(zones, vision.embedder, options),
     atFullSize(vision.analyse),
   );
   const mot = options.mot ? new MotTable() : undefined;
@@ -47,7 +49,7 @@ export async function scan(file: string, options: Options): Promise<void> {
     for await (const frame of readVideo(video, (error) => damage.push(error))) {
       await watch.step(frame, frame.time);
       mot?.add(frame.index, watch.people);
-      reached = frame.time + 1 / fps;
+      reached = frame.reached;
       progress.show(`${clock(frame.time)} scanned`, video.seconds && frame.time / video.seconds);
       if (options.annotate) {
         const inFrame = watch.people.map((person) => ({
@@ -72,9 +74,9 @@ export async function scan(file: string, options: Options): Promise<void> {
   }
   const result = {
     file,
-    seconds: toHundredths(Math.min(reached, video.seconds ?? reached)),
+    seconds: reached,
     tracks: watch.trackCount,
-    violations: violationsOf(watch.drain().breaches),
+    violations: findingsOf(watch.drain().breaches),
   };
   console.log(options.json ? JSON.stringify(result) : summaryOf(result));
   for (const { message } of damage) {

@@ -1,4 +1,7 @@
 import {
+  ownTimeZone,
+  secondsOf,
+  timeZoneSchema,
   UserError,
   uniformsNamedIn,
   WEARABLES,
@@ -7,7 +10,6 @@ import {
   zonesInForce,
   zonesSchema,
 } from '@banksman/domain';
-import { DataFolder, readSettings } from '@banksman/service';
 import type { Rules } from '@banksman/tracking';
 import { z } from 'zod';
 import { readJson } from '../user-files.ts';
@@ -40,16 +42,40 @@ export async function zonesFor(options: { require?: string; zones?: string }): P
     : [...zones, wholePicture(demandsIn(options.require))];
 }
 
-/** Opens the database, whether or not Banksman is running, only if the zones name a uniform. */
-export async function rulesOf(zones: Zone[], embedder: string, dataDir?: string): Promise<Rules> {
-  if (uniformsNamedIn(zones).length === 0) {
-    return { zones, lessons: new Map() };
+interface Options {
+  dataDir?: string;
+  start?: string;
+  timeZone?: string;
+}
+
+function calendarOf(
+  zones: Zone[],
+  { start, timeZone = ownTimeZone() }: Options,
+): Rules['calendar'] {
+  if (!timeZoneSchema.safeParse(timeZone).success) {
+    throw new UserError('Give --time-zone a name such as Europe/London.');
   }
-  const { Installation, lessonsFor } = await import('@banksman/db');
-  const settings = readSettings({ BANKSMAN_DATA_DIR: dataDir });
-  const folder = new DataFolder(settings.BANKSMAN_DATA_DIR);
-  const installation = await Installation.open(folder, settings.DATABASE_URL);
-  const lessons = await lessonsFor(installation.sql, zones).finally(() => installation.close());
+  if (start === undefined) {
+    if (zones.some(({ rules }) => rules.some(({ schedule }) => schedule.length > 0))) {
+      console.error('Every rule is applied throughout. Give --start to follow their schedules.');
+    }
+    return undefined;
+  }
+  if (!z.iso.datetime({ offset: true }).safeParse(start).success) {
+    throw new UserError('Give --start a time with its offset, such as 2027-01-31T22:00:00+01:00.');
+  }
+  return { timeZone, epoch: secondsOf(start) };
+}
+
+/** Opens the database, whether or not Banksman is running, only if the zones name a uniform. */
+export async function rulesOf(zones: Zone[], embedder: string, options: Options): Promise<Rules> {
+  const calendar = calendarOf(zones, options);
+  if (uniformsNamedIn(zones).length === 0) {
+    return { zones, calendar, lessons: new Map() };
+  }
+  const { lessonsFor } = await import('@banksman/db');
+  const { withDatabase } = await import('../database.ts');
+  const lessons = await withDatabase(options.dataDir, (sql) => lessonsFor(sql, zones));
   for (const [name, lesson] of lessons) {
     if (lesson.embedder !== embedder) {
       throw new UserError(
@@ -57,5 +83,5 @@ export async function rulesOf(zones: Zone[], embedder: string, dataDir?: string)
       );
     }
   }
-  return { zones, lessons };
+  return { zones, calendar, lessons };
 }

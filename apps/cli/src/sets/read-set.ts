@@ -1,7 +1,7 @@
 import { relative, resolve } from 'node:path';
-import { type Box, type Size, UserError } from '@banksman/domain';
+import { type Box, counted, type Size, UserError } from '@banksman/domain';
 import { pictureSize } from '@banksman/pictures';
-import { counted, Progress } from '../progress.ts';
+import { Progress } from '../progress.ts';
 import { isFolder, PICTURE_ENDINGS } from '../user-files.ts';
 import { mapClasses } from './class-names.ts';
 import { isCoco, readCoco } from './coco.ts';

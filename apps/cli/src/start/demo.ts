@@ -1,5 +1,5 @@
 import { parse, resolve } from 'node:path';
-import type { DemoCamera } from '@banksman/db';
+import type { Demo } from '@banksman/db';
 import { MAX_NAME_LENGTH, messageOf, UserError } from '@banksman/domain';
 import type { DataFolder } from '@banksman/service';
 import { renderScene, SCENES } from '@banksman/simulator';
@@ -9,7 +9,7 @@ import { filesIn } from '../user-files.ts';
 const VIDEO_ENDINGS = /\.(mp4|m4v|mov|mkv|webm|avi|ts|mts|mpe?g|wmv|flv|dav|h26[45])$/i;
 const MAX_VIDEOS = 64;
 
-export type DemoVideo = Omit<DemoCamera, 'url'> & { video: VideoFile };
+export type DemoVideo = Demo & { name: string; video: VideoFile };
 
 export function simulatedVideos(folder: DataFolder): Promise<DemoVideo[]> {
   return Promise.all(

@@ -1,6 +1,6 @@
 import { once } from 'node:events';
 import { Installation, issueSetupToken, resetHealth, setDemoCameras } from '@banksman/db';
-import { UserError } from '@banksman/domain';
+import { parseCameraAddress, UserError } from '@banksman/domain';
 import { checkRedis, removeFrameFolder } from '@banksman/queue';
 import {
   DataFolder,
@@ -47,7 +47,10 @@ async function serveAsCameras(videos: DemoVideo[], parts: Parts) {
     return [];
   }
   const server = parts.own(await RtspServer.start());
-  return videos.map(({ video, ...camera }) => ({ ...camera, url: server.add(video) }));
+  return videos.map(({ video, ...camera }) => ({
+    ...camera,
+    streams: { main: parseCameraAddress(server.add(video)), sub: null },
+  }));
 }
 
 /** Starts everything, and returns the link to open. */

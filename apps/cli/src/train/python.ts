@@ -4,11 +4,10 @@ import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { text } from 'node:stream/consumers';
-import { UserError } from '@banksman/domain';
+import { clock, UserError } from '@banksman/domain';
 import { ensurePython, onStopSignal, readSettings } from '@banksman/service';
 import { z } from 'zod';
 import { Progress } from '../progress.ts';
-import { clock } from '../scan/report.ts';
 
 const REQUIREMENTS = createRequire(import.meta.url).resolve('@banksman/training/requirements.txt');
 /** Without these, PyTorch spends a third of its time on fresh pages and spinning threads. */

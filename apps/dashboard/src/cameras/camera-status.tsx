@@ -1,17 +1,19 @@
-import type { Camera } from '@banksman/domain';
-import { CircleCheck, CircleDashed, TriangleAlert, VideoOff } from 'lucide-react';
+import { type Camera, FAULT_NAMES } from '@banksman/domain';
+import { CircleCheck, CircleDashed, CirclePause, TriangleAlert, VideoOff } from 'lucide-react';
 
 const LOOKS = {
   online: { Icon: CircleCheck, text: 'Online' },
   connecting: { Icon: CircleDashed, text: 'Connecting' },
   offline: { Icon: VideoOff, text: 'Offline' },
+  paused: { Icon: CirclePause, text: 'Paused' },
 };
-const NOT_ANALYSED = { Icon: TriangleAlert, text: 'Not analysed' };
 
-export function CameraStatus({ camera: { status, problem } }: { camera: Camera }) {
-  const { Icon, text } = status === 'online' && problem ? NOT_ANALYSED : LOOKS[status];
+export function CameraStatus({ camera: { status, problem, health } }: { camera: Camera }) {
+  const [fault] = health.faults;
+  const warning = status === 'online' && (fault ? FAULT_NAMES[fault] : problem && 'Not analysed');
+  const { Icon, text } = warning ? { Icon: TriangleAlert, text: warning } : LOOKS[status];
   return (
-    <span className={problem ? 'status caution' : 'status'}>
+    <span className={problem || warning ? 'status caution' : 'status'}>
       <Icon size={15} /> {text}
     </span>
   );

@@ -1,10 +1,11 @@
 import { useQuery } from '@tanstack/react-query';
 import type { CSSProperties } from 'react';
-import { AddCamera } from '../cameras/add-camera.tsx';
+import { AddCamera } from '../cameras/camera-dialog.tsx';
 import { NoCameras } from '../cameras/cameras-page.tsx';
 import { Loaded } from '../parts/states.tsx';
 import { camerasQuery, openViolationsQuery, recentViolationsQuery } from '../server/queries.ts';
 import { ViolationList } from '../violations/violation-list.tsx';
+import { FaultList } from './fault-list.tsx';
 import { Tile } from './tile.tsx';
 import './live.css';
 
@@ -34,6 +35,7 @@ export function LivePage() {
         </Loaded>
       </div>
       <aside aria-label="Latest violations">
+        <FaultList />
         <h2>
           Latest violations{' '}
           {open.length > 0 && <span className="alert">{open.length} ongoing</span>}

@@ -17,7 +17,12 @@ export function Dialog({ title, wide, onClose, children }: Props) {
     dialog.current?.querySelector('input')?.focus();
   }, []);
   return (
-    <dialog ref={dialog} className={wide ? 'wide' : undefined} aria-label={title} onClose={onClose}>
+    <dialog
+      ref={dialog}
+      className={wide ? 'wide' : undefined}
+      aria-label={title}
+      onClose={({ target }) => target === dialog.current && onClose()}
+    >
       <header>
         <h2>{title}</h2>
         <button

@@ -1,15 +1,24 @@
 import type { Query } from '@tanstack/react-query';
 import { queryClient } from './queries.ts';
 
+type Key =
+  | 'cameras'
+  | 'violations'
+  | 'faults'
+  | 'health'
+  | 'uniforms'
+  | 'sites'
+  | 'retention'
+  | 'exports'
+  | 'uploads';
+
 const refreshing = new Map<string, { again: boolean }>();
 
 /**
  * Fetches the queries on screen under a key again. Changes that come meanwhile cause one more fetch
  * after it, so a burst costs two requests and the last change is never missed.
  */
-export async function refresh(
-  key: 'cameras' | 'violations' | 'health' | 'uniforms',
-): Promise<void> {
+export async function refresh(key: Key): Promise<void> {
   const running = refreshing.get(key);
   if (running) {
     running.again = true;

@@ -1,18 +1,34 @@
-import type {
-  Caller,
-  Camera,
-  CropView,
-  Health,
-  OfferedCrop,
-  Page,
-  Uniform,
-  Violation,
+import {
+  type Caller,
+  type Camera,
+  type CropView,
+  type Export,
+  type Fault,
+  type Health,
+  instantOf,
+  type OfferedCrop,
+  type Page,
+  type Retention,
+  type Site,
+  type Span,
+  type Timeline,
+  type Uniform,
+  type Upload,
+  type Violation,
 } from '@banksman/domain';
-import { infiniteQueryOptions, QueryCache, QueryClient, queryOptions } from '@tanstack/react-query';
-import { RequestError, request } from './request.ts';
+import {
+  infiniteQueryOptions,
+  keepPreviousData,
+  QueryCache,
+  QueryClient,
+  queryOptions,
+} from '@tanstack/react-query';
+import { queryOf, RequestError, request } from './request.ts';
 
 const VIOLATIONS_PER_PAGE = 40;
 const HEALTH_MILLISECONDS = 5000;
+const TASK_MILLISECONDS = 700;
+const TIMELINE_MILLISECONDS = 5000;
 const NO_CROPS_MILLISECONDS = 3000;
 
 function isSignedOut(error: unknown): boolean {
@@ -77,10 +93,42 @@ export const allViolationsQuery = infiniteQueryOptions({
   getNextPageParam: (page) => page.nextCursor,
 });
 
-export const uniformsQuery = queryOptions({
-  queryKey: ['uniforms'],
-  queryFn: async () => (await request<{ items: Uniform[] }>('GET', '/uniforms')).items,
+export const openFaultsQuery = queryOptions({
+  queryKey: ['faults'],
+  queryFn: async () => (await request<Page<Fault>>('GET', '/faults?ongoing=true&limit=1000')).items,
 });
+
+function listQuery<Item>(name: string, isChanging = (_item: Item) => false) {
+  return queryOptions({
+    queryKey: [name],
+    queryFn: async () => (await request<{ items: Item[] }>('GET', `/${name}`)).items,
+    refetchInterval: ({ state }) => Boolean(state.data?.some(isChanging)) && TASK_MILLISECONDS,
+  });
+}
+
+function isUnderWay({ state }: Export | Upload): boolean {
+  return state === 'waiting' || state === 'working';
+}
+
+export const uniformsQuery = listQuery<Uniform>('uniforms');
+export const sitesQuery = listQuery<Site>('sites');
+export const exportsQuery = listQuery<Export>('exports', isUnderWay);
+export const uploadsQuery = listQuery<Upload>('uploads', isUnderWay);
+
+export const retentionQuery = queryOptions({
+  queryKey: ['retention'],
+  queryFn: () => request<Retention>('GET', '/retention'),
+});
+
+export function timelineQuery(cameraId: string, { from, to }: Span) {
+  const path = `/cameras/${cameraId}/timeline${queryOf({ from: instantOf(from), to: instantOf(to) })}`;
+  return queryOptions({
+    queryKey: ['timeline', path],
+    queryFn: () => request<Timeline>('GET', path),
+    placeholderData: keepPreviousData,
+    refetchInterval: TIMELINE_MILLISECONDS,
+  });
+}
 
 /** Crops that are on screen change only when asked to, so that none moves from under a click. */
 export function cropsQuery(uniformId: string, view: CropView) {

@@ -25,6 +25,7 @@ function askForPictures(): void {
 function catchUp(): void {
   void refresh('cameras');
   void refresh('violations');
+  void refresh('faults');
   void refresh('health');
 }
 
@@ -32,6 +33,8 @@ document.addEventListener('visibilitychange', askForPictures);
 socket.on('connect', askForPictures);
 socket.on('connect', catchUp);
 socket.on('violation', () => refresh('violations'));
+socket.on('violationErased', () => refresh('violations'));
+socket.on('fault', () => refresh('faults'));
 socket.on('camera', () => refresh('cameras'));
 socket.on('cameraRemoved', () => refresh('cameras'));
 socket.on('picture', (picture, received) => {

@@ -12,7 +12,9 @@ const PAGES = {
   '/': 'Live',
   '/violations': 'Violations',
   '/cameras': 'Cameras',
+  '/uploads': 'Uploads',
   '/uniforms': 'Uniforms',
+  '/settings': 'Settings',
 };
 
 function useWarning(): string | undefined {

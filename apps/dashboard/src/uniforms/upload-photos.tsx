@@ -1,7 +1,6 @@
 import { MAX_UPLOAD_MEGABYTES, messageOf } from '@banksman/domain';
 import { useMutation } from '@tanstack/react-query';
-import { Upload } from 'lucide-react';
-import { useRef } from 'react';
+import { FileButton } from '../parts/buttons.tsx';
 import { request } from '../server/request.ts';
 
 /** One photo that fails does not stop the others. */
@@ -26,23 +25,14 @@ export function useUpload(onSettled: () => unknown) {
 }
 
 export function UploadPhotos({ uploading }: { uploading: ReturnType<typeof useUpload> }) {
-  const input = useRef<HTMLInputElement>(null);
   return (
-    <>
-      <button type="button" disabled={uploading.isPending} onClick={() => input.current?.click()}>
-        <Upload size={16} /> {uploading.isPending ? 'Uploading…' : 'Upload photos'}
-      </button>
-      <input
-        ref={input}
-        type="file"
-        accept="image/jpeg,image/png,image/webp,image/avif,image/tiff,image/gif"
-        multiple
-        hidden
-        onChange={({ target }) => {
-          uploading.mutate([...(target.files ?? [])]);
-          target.value = '';
-        }}
-      />
-    </>
+    <FileButton
+      accept="image/jpeg,image/png,image/webp,image/avif,image/tiff,image/gif"
+      multiple
+      disabled={uploading.isPending}
+      onFiles={uploading.mutate}
+    >
+      {uploading.isPending ? 'Uploading…' : 'Upload photos'}
+    </FileButton>
   );
 }

@@ -6,6 +6,12 @@ const dateAndTime = new Intl.DateTimeFormat(undefined, {
   timeStyle: 'medium',
 });
 
+const hourAndMinute = new Intl.DateTimeFormat(undefined, { timeStyle: 'short' });
+
+export function clockTime(instant: string): string {
+  return hourAndMinute.format(new Date(instant));
+}
+
 export function fullTime(instant: string): string {
   return dateAndTime.format(new Date(instant));
 }
@@ -17,9 +23,10 @@ export function shortTime(instant: string): string {
 }
 
 export function durationOf({ startedAt, endedAt }: Violation): string {
-  if (!endedAt) {
-    return 'Ongoing';
-  }
-  const seconds = Math.round((Date.parse(endedAt) - Date.parse(startedAt)) / 1000);
+  return endedAt ? lengthOf(startedAt, endedAt) : 'Ongoing';
+}
+
+export function lengthOf(from: string, to: string): string {
+  const seconds = Math.round((Date.parse(to) - Date.parse(from)) / 1000);
   return seconds < 60 ? `${seconds} s` : `${Math.floor(seconds / 60)} min ${seconds % 60} s`;
 }

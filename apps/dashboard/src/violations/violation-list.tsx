@@ -1,24 +1,12 @@
-import { centreOf, KIND_NAMES, type Violation } from '@banksman/domain';
-import { ImageOff, ShieldCheck } from 'lucide-react';
+import { KIND_NAMES, type Violation } from '@banksman/domain';
+import { Pin, ShieldCheck } from 'lucide-react';
 import { useState } from 'react';
 import { DemoTag } from '../cameras/camera-status.tsx';
 import { Empty } from '../parts/states.tsx';
+import { Thumbnail } from './evidence.tsx';
 import { durationOf, shortTime } from './times.ts';
 import { ViolationDialog } from './violation-dialog.tsx';
 import './violations.css';
-
-/** The snapshot, zoomed so that the person fills a square. */
-function Thumbnail({ violation: { box, width, snapshotUrl } }: { violation: Violation }) {
-  const side = 1.15 * Math.max(box[2], box[3]);
-  const [x, y] = centreOf(box);
-  const percent = (pixels: number) => `${(100 * pixels) / side}%`;
-  const style = { width: percent(width), left: percent(side / 2 - x), top: percent(side / 2 - y) };
-  return (
-    <span className="thumbnail">
-      {snapshotUrl ? <img src={snapshotUrl} alt="" loading="lazy" style={style} /> : <ImageOff />}
-    </span>
-  );
-}
 
 export function ViolationList({ violations }: { violations: Violation[] }) {
   const [opened, setOpened] = useState<Violation>();
@@ -40,8 +28,11 @@ export function ViolationList({ violations }: { violations: Violation[] }) {
               data-ongoing={!violation.endedAt}
               onClick={() => setOpened(violation)}
             >
-              <Thumbnail violation={violation} />
-              <strong>{KIND_NAMES[violation.kind]}</strong>
+              <Thumbnail shown={violation} />
+              <strong>
+                {KIND_NAMES[violation.kind]}{' '}
+                {violation.pinned && <Pin size={13} aria-label="Pinned" />}
+              </strong>
               <span className={violation.endedAt ? 'status' : 'status alert'}>
                 {durationOf(violation)}
               </span>

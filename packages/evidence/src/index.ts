@@ -1,0 +1,5 @@
+export * from './archive.ts';
+export * from './footage.ts';
+export * from './media.ts';
+export * from './render.ts';
+export * from './scratch.ts';
