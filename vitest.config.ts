@@ -5,6 +5,7 @@ const SECOND = 1000;
 /** Tests that start the product run one at a time, because cameras play in real time. */
 const wholeProduct = {
   fileParallelism: false,
+  maxConcurrency: 20,
   testTimeout: 180 * SECOND,
   hookTimeout: 120 * SECOND,
   expect: { poll: { timeout: 60 * SECOND, interval: 200 } },

@@ -1,7 +1,12 @@
+import { join } from 'node:path';
+import { fileFootage, QUALITIES, renderVideo } from '@banksman/evidence';
+import { ModelStore, Vision } from '@banksman/vision';
 import { beforeAll, describe, expect, test } from 'vitest';
+import { blurringScores } from './harness/blurring.ts';
 import { jsonOf } from './harness/command.ts';
 import { data, hasData } from './harness/data.ts';
-import { scanPets, trackingScores } from './harness/pets.ts';
+import { intrusionScores, intrusionsInGrey, noEntryZones } from './harness/intrusion.ts';
+import { PETS, scanPets, trackingScores } from './harness/pets.ts';
 import { scratchFolder } from './harness/scratch.ts';
 import {
   judged,
@@ -48,17 +53,33 @@ describe.skipIf(!hasData)('the shipped models', () => {
   });
 
   test('follow the walkers of PETS, and raise each kind about once for each', async () => {
-    const { mota, idf1, no_helmet, no_vest, wrong_workwear } = await scanPets(
-      folder,
-      '--require',
-      'helmet,vest,workwear',
-    );
+    const words = ['--require', 'helmet,vest,workwear', '--zones', noEntryZones(folder)];
+    const scanned = await scanPets(folder, ...words);
+    const { mota, idf1, no_helmet, no_vest, wrong_workwear } = scanned;
+    expect(intrusionScores(scanned).caught).toBeGreaterThanOrEqual(0.95);
     expect(mota).toBeGreaterThanOrEqual(0.8);
     expect(idf1).toBeGreaterThanOrEqual(0.7);
     for (const { people, violations } of [no_helmet, no_vest, wrong_workwear]) {
       expect(people).toBeGreaterThanOrEqual(17);
       expect(violations).toBeLessThanOrEqual(30);
     }
+  });
+
+  test('catch entries into a no-entry zone in grey too', async () => {
+    const { caught, falseIntrusions } = await intrusionsInGrey(folder);
+    expect(caught).toBeGreaterThanOrEqual(0.95);
+    expect(falseIntrusions).toBeLessThanOrEqual(2);
+  });
+
+  test('blur the labelled heads of an exported video, and not whole people', async () => {
+    const file = join(folder, 'blurred.mp4');
+    const { analyse } = await Vision.load(await new ModelStore(folder).files(), 2);
+    const treatment = { masks: [], findFaces: analyse };
+    await renderVideo(file, await fileFootage(PETS), treatment, QUALITIES.blurred);
+    const { heads, blurred, legsBlurred } = await blurringScores(file);
+    expect(heads).toBeGreaterThan(4500);
+    expect(blurred).toBeGreaterThanOrEqual(0.99);
+    expect(legsBlurred).toBeLessThan(0.3);
   });
 
   test.each([

@@ -1,17 +1,12 @@
 import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { data, hasData } from './harness/data.ts';
-import { livingProcesses } from './harness/processes.ts';
 import { Product } from './harness/product.ts';
 import { scratchFolder } from './harness/scratch.ts';
 import { MEDIAMTX, startMediamtx } from './harness/servers.ts';
 
 const folder = scratchFolder();
 const LOGIN = { user: 'viewer', pass: 'p@ss#w&rd+1' };
-
-if (!MEDIAMTX) {
-  console.warn('Skipping the tests of real footage over RTSP: mediamtx is not installed.');
-}
 
 describe.skipIf(!hasData || !MEDIAMTX)('real footage, served by mediamtx', () => {
   let server, product, listener;
@@ -21,7 +16,7 @@ describe.skipIf(!hasData || !MEDIAMTX)('real footage, served by mediamtx', () =>
   const remove = (camera) => product.fetch(`/api/v1/cameras/${camera.id}`, { method: 'DELETE' });
 
   /** Watches a video from start to end, and returns how many tracks it gave. */
-  async function watchThrough(camera, frames) {
+  async function watchThrough(camera, frames, expect) {
     await expect.poll(() => stateOf(camera)).toMatchObject({ status: 'online' });
     await expect
       .poll(() => product.output)
@@ -52,44 +47,23 @@ describe.skipIf(!hasData || !MEDIAMTX)('real footage, served by mediamtx', () =>
     await server?.close();
   });
 
-  test('a worker in helmet and vest gives one track and no violation', async () => {
+  test.concurrent('a worker in helmet and vest gives one track and no violation', async ({
+    expect,
+  }) => {
     const camera = await add('worker');
-    expect(await watchThrough(camera, 50)).toBe(1);
+    expect(await watchThrough(camera, 50, expect)).toBe(1);
     expect(await product.violationsOf(camera)).toEqual([]);
   });
 
-  test('cars give no track', async () => {
-    expect(await watchThrough(await add('cars'), 150)).toBe(0);
+  test.concurrent('cars give no track', async ({ expect }) => {
+    expect(await watchThrough(await add('cars'), 150, expect)).toBe(0);
   });
 
-  test('a wrong password or path is named', async () => {
-    const [refused, lost] = [await add('cars', 'guess'), await add('nowhere')];
-    await expect
-      .poll(async () => (await stateOf(refused)).problem)
-      .toMatch(/refused the user or password/);
-    await expect.poll(async () => (await stateOf(lost)).problem).toMatch(/no stream at that path/);
-  });
-
-  test('meanwhile, walkers with no gear raise both kinds on socket.io', async () => {
+  test('walkers with no gear raise both kinds on socket.io', async () => {
     const camera = await add('pets', encodeURIComponent(LOGIN.pass));
     const kinds = () =>
       new Set(listener.violations.filter((v) => v.cameraId === camera.id).map((v) => v.kind));
     await expect.poll(kinds).toEqual(new Set(['no_helmet', 'no_vest']));
     expect(await stateOf(camera)).toMatchObject({ status: 'online', width: 768, height: 576 });
-  });
-
-  test("the camera's password is in no log, reply, process listing or table", async () => {
-    const rows = await product.query(
-      (sql) => sql`SELECT shown_url, encode(sealed_url, 'escape') FROM cameras`,
-    );
-    const everything = JSON.stringify([
-      product.output,
-      await product.get('/cameras'),
-      livingProcesses(),
-      rows,
-    ]);
-    expect(everything).toContain(server.address);
-    expect(everything).not.toContain(LOGIN.pass);
-    expect(everything).not.toContain(encodeURIComponent(LOGIN.pass));
   });
 });

@@ -16,12 +16,12 @@ export const ENVIRONMENT = {
   BANKSMAN_PYTHON: PYTHON,
 };
 
-export function banksman(words, env = {}) {
+export function banksman(words, env = {}, input = '') {
   return new Promise((done) => {
     const options = { env: { ...ENVIRONMENT, ...env }, maxBuffer: 2 ** 26 };
     execFile(process.execPath, [BIN, ...words], options, (error, stdout, stderr) =>
       done({ code: error ? error.code : 0, stdout, stderr }),
-    );
+    ).stdin.end(input);
   });
 }
 

@@ -7,11 +7,13 @@ import { data } from './data.ts';
 import { ffmpeg } from './ffmpeg.ts';
 
 export const PETS = data('video/pets09-s2l1.mp4');
+export const PETS_SIZE = { width: 768, height: 576 };
+export const PETS_FPS = 7;
 const FRAME_STEP = 8;
 const MATCHING_OVERLAP = 0.5;
 const NO_MATCH = 1e6;
 
-function readMot(file) {
+export function readMot(file) {
   const lines = readFileSync(file, 'utf8').trim().split('\n');
   return lines.map((line) => {
     const [frame, id, x, y, width, height, score] = line.split(',').map(Number);
@@ -19,7 +21,7 @@ function readMot(file) {
   });
 }
 
-const readTruth = () => readMot(data('video/pets09-s2l1.gt.txt'));
+export const readTruth = () => readMot(data('video/pets09-s2l1.gt.txt'));
 
 /** Every eighth frame as a COCO file, in which nobody has gear. */
 export async function petsFrames(folder) {
@@ -108,5 +110,5 @@ export async function scanPets(folder, ...words) {
     const people = new Set(raised.flatMap(({ track }) => personOf(track) ?? []));
     return [kind, { violations: raised.length, people: people.size }];
   });
-  return { tracks, mota, idf1, ...Object.fromEntries(kinds) };
+  return { tracks, mota, idf1, mot, violations, ...Object.fromEntries(kinds) };
 }

@@ -2,6 +2,7 @@ import { spawn } from 'node:child_process';
 import { Installation } from '@banksman/db';
 import { DataFolder } from '@banksman/service';
 import { io } from 'socket.io-client';
+import { expect, vi } from 'vitest';
 import { BIN, banksman, ENVIRONMENT } from './command.ts';
 import { descendantsOf, end } from './processes.ts';
 
@@ -58,8 +59,32 @@ export class Product {
     return (await this.fetch(`/api/v1${path}`)).json();
   }
 
-  async addCamera(name, url) {
-    return (await this.fetch('/api/v1/cameras', { method: 'POST', body: { name, url } })).json();
+  /** The answer's JSON, if it has any. */
+  async send(method, path, body) {
+    return (await this.fetch(`/api/v1${path}`, { method, body })).json().catch(() => undefined);
+  }
+
+  async bytes(url) {
+    const response = await this.fetch(url);
+    expect(response.status, url).toBe(200);
+    return Buffer.from(await response.arrayBuffer());
+  }
+
+  addCamera(name, url, more = {}) {
+    return this.send('POST', '/cameras', { name, url, ...more });
+  }
+
+  /** Waits for an export, and returns its MP4. */
+  async export(what, timeout = 120_000) {
+    const { id, message } = await this.send('POST', '/exports', what);
+    expect(message).toBeUndefined();
+    const finished = async () => {
+      const task = await this.get(`/exports/${id}`);
+      return ['done', 'failed'].includes(task.state) && task;
+    };
+    const { problem, fileUrl } = await vi.waitUntil(finished, { timeout, interval: 200 });
+    expect(problem).toBeNull();
+    return this.bytes(fileUrl);
   }
 
   async violationsOf(camera) {

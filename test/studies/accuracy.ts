@@ -16,7 +16,8 @@ test('hard cases', async () => {
 });
 
 test('PETS', async () => {
-  console.log(await outputOf('eval', await petsFrames(folder)), await scanPets(folder));
+  const { mot: _, violations: __, ...scores } = await scanPets(folder);
+  console.log(await outputOf('eval', await petsFrames(folder)), scores);
 });
 
 test.each(['one-by-one', 'store-aisle', 'worker-zone', 'cars'])('%s', async (name) => {

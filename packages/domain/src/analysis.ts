@@ -26,7 +26,7 @@ export type Question =
   | { judge: Sighting[]; clothes: boolean }
   /** Give the garment of the person at a box, whose head may be blanked out. */
   | { embed: Box }
-  /** Find anything that may be a person, and its head, with the chances of a helmet on it. */
+  /** Find wherever a face may be. Each `box` is then such a place, and not a whole person. */
   | { heads: true }
   /** Find and judge everyone, however near or far. */
   | { photo: true };

@@ -1,4 +1,5 @@
 export * from './archive.ts';
+export * from './faces.ts';
 export * from './footage.ts';
 export * from './media.ts';
 export * from './render.ts';

@@ -15,9 +15,6 @@ const MIN_SCORE = 0.06;
 // Each pass scales the frame's longer side to one of these. The network knows people up to about
 // 300 px tall, so taller ones need a smaller picture.
 const VIDEO_SIDES = [256, SEARCH_SIDES[0]];
-/** At 1920 px, anyone too small to find at this scale has a face of a few pixels. */
-const BLURRING_SIDE = 960;
-const BLURRING_SCORE = 0.12;
 const PHOTO_SIDES = { straight: [224, 352, 640], mirrored: [288, 480, 800] };
 const FAR_PHOTO_SIDES = [1280, 2560, 4096];
 /** In the searched picture's pixels. Someone shorter suggests that others are too short to find. */
@@ -66,16 +63,6 @@ export async function findInVideo(
   side: number,
 ): Promise<Sighting[]> {
   return mergePasses(await searchAt(network, frame, [...new Set([...VIDEO_SIDES, side])]));
-}
-
-/** By falling score. A miss shows a face, and a false find only smudges the picture. */
-export async function findForBlurring(network: Network, frame: Frame): Promise<Sighting[]> {
-  const found = await findInVideo(
-    network,
-    frame,
-    Math.min(BLURRING_SIDE, Math.max(SEARCH_SIDES[0], longSide(frame))),
-  );
-  return found.filter(({ score }) => score >= BLURRING_SCORE);
 }
 
 /** Searches finer and finer, while the photo has the pixels and may hold someone farther off. */

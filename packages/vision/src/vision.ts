@@ -12,10 +12,11 @@ import {
 } from '@banksman/domain';
 import { readClothes, showsClothes } from './clothes-judge.ts';
 import { judge, type Reading, readGear, unread } from './gear-judge.ts';
+import { findHeads } from './head-finder.ts';
 import { openModel } from './model-check.ts';
 import type { ModelFiles } from './model-store.ts';
 import type { Network, Provider } from './network.ts';
-import { findForBlurring, findInPhoto, findInVideo } from './people-finder.ts';
+import { findInPhoto, findInVideo } from './people-finder.ts';
 import { reconsider } from './second-opinion.ts';
 
 /** Photos are judged at up to this long a side, which holds 24 megapixels. */
@@ -68,10 +69,7 @@ export class Vision {
       return (await this.inPhoto(frame, PERSON_SCORE)).map((one) => asSighting(one, true));
     }
     if ('heads' in question) {
-      const found = await findForBlurring(this.#people, frame);
-      const likely = found.filter(({ score }) => score >= FAINT_PERSON_SCORE);
-      const readings = await readGear(this.#gear, frame, likely);
-      return [...readings.map((one) => asSighting(one, false)), ...found.slice(likely.length)];
+      return findHeads(this.#people, this.#gear, frame);
     }
     if ('embed' in question) {
       const person = unread({ box: question.embed, score: 1 });
