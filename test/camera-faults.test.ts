@@ -12,7 +12,7 @@ import { Wire } from './harness/wire.ts';
 
 const folder = scratchFolder();
 const LOGIN = { user: 'viewer', pass: 'planted@#&+1' };
-const ODD_PASSWORD = 'planted @#:/%?&';
+const ODD_PASSWORD = 'planted @#/%?&';
 
 // These mostly wait, so they run side by side, which also shows that no camera disturbs another.
 describe.skipIf(!MEDIAMTX)('cameras that go wrong', { concurrent: true }, () => {
@@ -126,27 +126,26 @@ describe.skipIf(!MEDIAMTX)('cameras that go wrong', { concurrent: true }, () => 
   );
 
   test.for([
-    ['black', /is black/, 0],
-    ['covered', /may be covered/, 0],
-    ['frozen', /is frozen/, 14],
-  ])(
-    'a %s picture is not seeing, and is no coverage',
-    async ([path, words, mostSeconds], { expect }) => {
-      const camera = await product.addCamera(`${path} picture`, urlOf(path));
-      const problem = expect.stringMatching(words);
-      await expect
-        .poll(stateOf(camera))
-        .toMatchObject({ status: 'online', problem, health: { faults: ['not_seeing'] } });
-      await pause(8);
-      await remove(camera);
-      await pause(3);
-      const [{ seconds }] = await product.query(
-        (sql) =>
-          sql`SELECT coalesce(sum(seconds), 0) AS seconds FROM coverage WHERE camera_id = ${camera.id}`,
-      );
-      expect(seconds).toBeLessThanOrEqual(mostSeconds);
-    },
-  );
+    ['black', /is black/],
+    ['covered', /may be covered/],
+    ['frozen', /is frozen/],
+  ])('a %s picture is not seeing, and is no coverage', async ([path, words], { expect }) => {
+    const camera = await product.addCamera(`${path} picture`, urlOf(path));
+    const problem = expect.stringMatching(words);
+    await expect
+      .poll(stateOf(camera))
+      .toMatchObject({ status: 'online', problem, health: { faults: ['not_seeing'] } });
+    await pause(8);
+    await remove(camera);
+    await pause(3);
+    const [{ seconds }] = await product.query(
+      (sql) =>
+        sql`SELECT coalesce(sum(seconds), 0) AS seconds FROM coverage WHERE camera_id = ${camera.id}`,
+    );
+    const [{ startedAt }] = await faultsOf(camera)();
+    const seeing = (Date.parse(startedAt) - Date.parse(camera.createdAt)) / 1000;
+    expect(seconds).toBeLessThanOrEqual(path === 'frozen' ? seeing + 10 : 0);
+  });
 
   test('people too small in the sub stream are judged in the main one, which is what is recorded', async ({
     expect,
@@ -240,6 +239,13 @@ describe.skipIf(!MEDIAMTX)('cameras that go wrong', { concurrent: true }, () => 
       const { items } = await product.send('POST', '/cameras/test', source);
       expect(items).toMatchObject([{ video: { codec: 'H.264', width: 320, height: 180, fps: 5 } }]);
     }
+  });
+
+  test('so does a colon, which this server cannot check', async ({ expect }) => {
+    const wire = await Wire.to(basic.address);
+    wires.push(wire);
+    await product.send('POST', '/cameras/test', { url: urlOf('quiet', wire.address, 'a:b@c') });
+    expect(wire.requests).toContain(`Basic ${btoa(`${LOGIN.user}:a:b@c`)}`);
   });
 
   test('a URL cannot name a local file or give ffmpeg an option', async ({ expect }) => {

@@ -25,6 +25,12 @@ const lorry = ({ width, height }) =>
   Buffer.from(`<svg width="${width}" height="${height}"><rect width="50%" height="100%" fill="#ccc"/>
     <path d="M0 0L${width / 2} ${height}M0 ${height}L${width / 2} 0" stroke="#222" stroke-width="20"/></svg>`);
 
+const BLANKINGS = {
+  'blank as it is': (picture) => picture,
+  'blank at a sixth of the light': (picture) => picture.linear(1 / 6),
+  'blank when smeared': (picture) => picture.blur(40),
+};
+
 const CHANGES = {
   'a third as bright': async (frame) => toFrame(toSharp(await part(frame, 0, 0)).linear(0.33)),
   'grey and blurred': async (frame) =>
@@ -46,11 +52,17 @@ const CHANGES = {
 test('how often frames of raised cameras count as blank, or as a changed view', async () => {
   const folder = data('cctv-people');
   const files = readdirSync(folder, { recursive: true }).filter((name) => name.endsWith('.webp'));
-  const counts = Object.fromEntries(['blank', ...Object.keys(CHANGES)].map((name) => [name, 0]));
+  const counts = Object.fromEntries(
+    [...Object.keys(BLANKINGS), ...Object.keys(CHANGES)].map((name) => [name, 0]),
+  );
   for (const file of files) {
     const frame = await readPicture(join(folder, file), 640);
     const before = await part(frame, 0, 0);
-    counts.blank += Number(Boolean(blanknessOf(outlineOf(frame))));
+    for (const [name, change] of Object.entries(BLANKINGS)) {
+      counts[name] += Number(
+        Boolean(blanknessOf(outlineOf(await toFrame(change(toSharp(frame)))))),
+      );
+    }
     for (const [name, change] of Object.entries(CHANGES)) {
       counts[name] += Number(isChanged(before, await change(frame)));
     }

@@ -2,8 +2,8 @@ import { crc32 } from 'node:zlib';
 import { OUTLINE_SIZE, type Outline, stepsAt } from './outline.ts';
 import type { Thumbnail } from './thumbnail.ts';
 
-/** A step of this many of 255 levels between cells is an edge, and not noise or shading. */
-const EDGE_LEVELS = 5;
+/** Shading steps evenly from cell to cell. A step that is out by this many of 255 levels is an edge. */
+const EDGE_LEVELS = 8;
 /** A picture with fewer edges than this share of its cells shows nothing. */
 const MIN_EDGE_SHARE = 0.004;
 const BLACK_LEVEL = 30;
@@ -17,13 +17,16 @@ export type Blindness = 'black' | 'covered' | 'frozen';
 /** Why a picture shows nothing, if it does not. */
 export function blanknessOf(outline: Outline): Blindness | undefined {
   let [cells, edges, light] = [0, 0, 0];
-  for (let row = 0; row < OUTLINE_SIZE.rows; row++) {
-    for (let column = 0; column < OUTLINE_SIZE.columns; column++) {
+  for (let row = 1; row < OUTLINE_SIZE.rows; row++) {
+    for (let column = 1; column < OUTLINE_SIZE.columns; column++) {
       const steps = stepsAt(outline, column, row);
-      if (steps) {
+      const [left, above] = [stepsAt(outline, column - 1, row), stepsAt(outline, column, row - 1)];
+      if (steps && left && above) {
         cells += 1;
         light += steps.level;
-        edges += Number(Math.hypot(steps.across, steps.down) >= EDGE_LEVELS);
+        edges += Number(
+          Math.hypot(steps.across - left.across, steps.down - above.down) >= EDGE_LEVELS,
+        );
       }
     }
   }

@@ -43,7 +43,7 @@ const OUTPUT_OPTIONS = [
  */
 export async function streamCamera(
   url: string,
-  onPacket: (packet: Packet) => void,
+  onPacket: (packet: Packet, cameraTime: number) => void,
   signal: AbortSignal,
   patienceSeconds = FIRST_PACKET_SECONDS,
 ): Promise<StreamEnd> {
@@ -69,7 +69,7 @@ export async function streamCamera(
         clock ??= new StreamClock(next.value.time, arrival);
       }
       for (const { packet } of clock ? burst.splice(0) : []) {
-        onPacket({ ...packet, time: clock?.timeOf(packet.time, arrival) ?? arrival });
+        onPacket({ ...packet, time: clock?.timeOf(packet.time, arrival) ?? arrival }, packet.time);
       }
     }
     return clock ? STOPPED : endOf(next.value.lines.join('\n').replaceAll(url, ''));

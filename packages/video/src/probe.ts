@@ -28,8 +28,10 @@ export function rateOf(inAnyOrder: number[]): number | null {
 export async function probeCamera(url: string): Promise<Probed | StreamEnd> {
   const enough = new AbortController();
   const packets: Packet[] = [];
-  const gather = (packet: Packet) => {
+  const cameraTimes: number[] = [];
+  const gather = (packet: Packet, cameraTime: number) => {
     packets.push(packet);
+    cameraTimes.push(cameraTime);
     if (Math.abs(packet.time - (packets[0]?.time ?? 0)) >= MEASURED_SECONDS) {
       enough.abort();
     }
@@ -42,7 +44,7 @@ export async function probeCamera(url: string): Promise<Probed | StreamEnd> {
     return end;
   }
   for await (const frame of decodePackets(packets, { fps: 25, from: first.time })) {
-    return { codec: first.format.codec, fps: rateOf(packets.map(({ time }) => time)), frame };
+    return { codec: first.format.codec, fps: rateOf(cameraTimes), frame };
   }
   return { message: UNDECODABLE, refusedLogin: false };
 }
