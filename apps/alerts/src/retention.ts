@@ -2,7 +2,9 @@ import { rm, rmdir } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import {
   clearLooseFiles,
+  clipsOutweighRecordings,
   type Database,
+  evidenceAgeHours,
   expireEvidence,
   expireRecords,
   expireSegments,
@@ -17,6 +19,7 @@ const BATCH = 500;
 const ROOM_BATCH = 10;
 /** A violation may yet be raised whose clip is cut from the last few minutes. */
 const LAST_RECORDING_HOURS = 5 / 60;
+const LAST_EVIDENCE_HOURS = 1;
 
 async function untilDone(step: () => Promise<number>): Promise<void> {
   while ((await step()) > 0) {
@@ -42,13 +45,21 @@ function deleteLooseFiles(sql: Database, media: string): Promise<void> {
   return untilDone(() => clearLooseFiles(sql, BATCH, (path) => remove(path).catch(failed)));
 }
 
-/** Gives up recordings but for the last hour, then evidence, then that hour. Never a record. */
+async function dropOldestEvidence(sql: Database): Promise<number> {
+  const count = await expireEvidence(sql, LAST_EVIDENCE_HOURS / 24, ROOM_BATCH);
+  const hours = Math.max(LAST_EVIDENCE_HOURS, await evidenceAgeHours(sql));
+  return count && count + (await expireSegments(sql, hours, BATCH));
+}
+
+/** Takes from recordings or evidence, whichever has more, so that neither crowds the other out. */
 async function makeRoom(sql: Database, media: string, wantedBytes: number): Promise<void> {
+  let evidenceFirst: boolean | undefined;
   while ((await freeBytes(media)) < wantedBytes) {
+    evidenceFirst ??= await clipsOutweighRecordings(sql);
     const dropped =
-      (await expireSegments(sql, 1, ROOM_BATCH)) ||
-      (await expireEvidence(sql, 1 / 24, ROOM_BATCH)) ||
-      (await expireSegments(sql, LAST_RECORDING_HOURS, ROOM_BATCH));
+      (evidenceFirst && (await dropOldestEvidence(sql))) ||
+      (await expireSegments(sql, LAST_RECORDING_HOURS, ROOM_BATCH)) ||
+      (await dropOldestEvidence(sql));
     if (dropped === 0) {
       log('The disk is below its free-space floor, and no old media is left to delete.');
       return;

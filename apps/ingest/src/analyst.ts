@@ -19,14 +19,14 @@ const OBSERVE_SECONDS = 5;
 const LIVE_PICTURE_SIDE = 800;
 /** A picture in which nothing moves is refreshed this often. */
 const STILL_PICTURE_SECONDS = 1;
-/** From the camera's sending a frame to its analysis. A slow camera's own wait is part of it. */
-const LATE_SECONDS = 4;
 const OVERLOADED = 'This computer has too many cameras to keep up, so violations will be missed.';
 
 export interface Arrival {
   frame: SourcedFrame;
   time: number;
   isSub: boolean;
+  /** By `performance.now()`. */
+  decodedAt: number;
 }
 
 export type Seen = Pick<Observation, 'breaches' | 'exposure' | 'coverage' | 'crops' | 'snapshots'>;
@@ -103,7 +103,8 @@ export class Analyst {
     this.source = frame.source;
     const step = await this.watch.step(frame, time);
     const { analysed, eventful } = step;
-    this.problem = Date.now() / 1000 - time > LATE_SECONDS ? OVERLOADED : null;
+    this.problem =
+      performance.now() - arrival.decodedAt > MAX_STEP_SECONDS * 1000 ? OVERLOADED : null;
     this.tally.counts[analysed ? 'analysed' : 'skipped'] += 1;
     this.tally.counts.tracks += this.watch.trackCount - tracksBefore;
     this.#means.onStep(arrival, step);

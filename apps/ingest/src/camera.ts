@@ -71,7 +71,8 @@ export class Camera {
       onLost: () => void this.#interrupt(),
       onFrame: (frame, time) => {
         this.#lastFrameAt = time;
-        this.#analyst.receive({ frame, time, isSub: this.#feed.stream === 'sub' });
+        const isSub = this.#feed.stream === 'sub';
+        this.#analyst.receive({ frame, time, isSub, decodedAt: performance.now() });
       },
     });
   }

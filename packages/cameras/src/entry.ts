@@ -35,7 +35,12 @@ export interface Entry extends Pick<z.infer<typeof entrySchema>, 'name' | 'site'
 /** Without what keeps a spreadsheet from taking it for a number or a formula. */
 export function textIn({ cells }: ListRow, column: Column): string | undefined {
   const text = cells[column]?.text.trim().replace(/^="(.*)"$/, '$1');
-  return column === 'password' ? text : text?.replace(/^'(?=[=+\-@])/, '').normalize();
+  if (['password', 'url', 'subUrl'].includes(column)) {
+    return text;
+  }
+  // An input method for Chinese or Japanese types full-width letters and digits.
+  const form = column === 'name' || column === 'site' ? 'NFC' : 'NFKC';
+  return text?.replace(/^'(?=[=+\-@])/, '').normalize(form);
 }
 
 function makeOf(text: string): Make {
@@ -52,7 +57,7 @@ function makeOf(text: string): Make {
 }
 
 function wholeNumber(row: ListRow, column: 'port' | 'channel'): number | undefined {
-  const text = textIn(row, column);
+  const text = textIn(row, column)?.replace(/^[\d.]+E\+\d+$/i, (whole) => String(Number(whole)));
   const [, digits] =
     /^(?:ch|d|channel)?\s*(\d{1,2}[,. ]\d{3}|\d+)(?:[.,]0{1,2})?$/i.exec(text ?? '') ?? [];
   if (text && !digits) {

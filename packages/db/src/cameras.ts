@@ -1,5 +1,6 @@
 import { type Camera, NO_READINGS, type Page, type Readings, type Zone } from '@banksman/domain';
 import type { Database } from './connection.ts';
+import { SILENT_SECONDS, UNWATCHED } from './health.ts';
 import { type Paging, pageOf, positionOf } from './paging.ts';
 
 export interface SealedUrls {
@@ -28,12 +29,14 @@ type Row = Omit<Camera, 'createdAt' | 'health'> & {
 
 function selectCameras(sql: Database) {
   return sql`
-    SELECT id, name, site_id, shown_url AS url, shown_sub_url AS sub_url, problem, demo, width,
+    SELECT id, name, site_id, shown_url AS url, shown_sub_url AS sub_url, demo, width,
       height, zones, created_at, readings, last_error, last_error_at,
-      CASE WHEN paused THEN 'paused' ELSE status END AS status,
+      CASE WHEN paused THEN 'paused' WHEN unwatched THEN 'offline' ELSE status END AS status,
+      CASE WHEN unwatched AND NOT paused THEN ${UNWATCHED} ELSE problem END AS problem,
       ARRAY(SELECT kind FROM faults WHERE camera_id = cameras.id AND ended_at IS NULL ORDER BY kind)
         AS faults
-    FROM cameras JOIN camera_health ON camera_id = id
+    FROM cameras JOIN camera_health ON camera_id = id,
+      LATERAL (SELECT reported_at < now() - make_interval(secs => ${SILENT_SECONDS}) AS unwatched) AS age
     WHERE removed_at IS NULL`;
 }
 

@@ -4,8 +4,8 @@ import type { Database, Transaction } from './connection.ts';
 import { endFaults, setFaults } from './faults.ts';
 
 /** Ingest reports every second; after this long without a word, it is no longer watching. */
-const SILENT_SECONDS = 10;
-const UNWATCHED = 'Banksman is not watching this camera.';
+export const SILENT_SECONDS = 10;
+export const UNWATCHED = 'Banksman is not watching this camera.';
 
 type Report = CameraHealth & { id: string; viewNumber: number };
 

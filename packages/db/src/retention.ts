@@ -46,6 +46,23 @@ export async function expireEvidence(sql: Database, days: number, limit: number)
   return count;
 }
 
+/** Whether clips take more of the disk than the recordings do, going by their length. */
+export async function clipsOutweighRecordings(sql: Database): Promise<boolean> {
+  const [row] = await sql`
+    SELECT count(*) FILTER (WHERE held) + (SELECT count(*) FROM violations WHERE blurred_clip IS NOT NULL)
+      > count(*) FILTER (WHERE NOT held) AS outweigh
+    FROM segments`;
+  return row?.outweigh;
+}
+
+/** Of the oldest evidence that could be given up. */
+export async function evidenceAgeHours(sql: Database): Promise<number> {
+  const [row] = await sql`
+    SELECT extract(epoch FROM now() - min(started_at))::float8 / 3600 AS hours FROM violations
+    WHERE keeps_evidence AND NOT pinned AND ended`;
+  return row?.hours ?? 0;
+}
+
 /** Violations that are erased, or older than this and not pinned, go into the totals. */
 export async function expireRecords(sql: Database, days: number | null, limit: number) {
   const cutOff = sql`now() - make_interval(days => ${days}::int)`;

@@ -10,9 +10,8 @@ export async function freeBytes(folder: string): Promise<number> {
   return disk.bavail * disk.bsize;
 }
 
-/** Fails unless the disk can spare this many bytes. */
-export async function checkRoom(folder: string, bytes = 0): Promise<void> {
-  if ((await freeBytes(folder)) - bytes < RESERVED_BYTES) {
+export async function checkRoom(folder: string): Promise<void> {
+  if ((await freeBytes(folder)) < RESERVED_BYTES) {
     throw new UserError('The disk is nearly full.');
   }
 }

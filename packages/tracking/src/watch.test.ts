@@ -46,6 +46,20 @@ async function play(seconds, script, zones = [wholePicture()]) {
   };
 }
 
+test('a track and its violation outlast a change of resolution', async () => {
+  const big = { width: 2 * SIZE.width, height: 2 * SIZE.height };
+  let box;
+  const rules = { zones: [wholePicture()], lessons: new Map() };
+  const watch = new Watch(rules, async () => [{ box, score: 0.7, chances: BARE }]);
+  for (let index = 0; index < 40; index++) {
+    const [size, zoom] = index < 20 ? [SIZE, 1] : [big, 2];
+    box = [100 + index, 60, 20, 60].map((value) => zoom * value);
+    const pixels = new Uint8Array(size.width * size.height * 3).fill(index % 2 ? 60 : 120);
+    await watch.step({ ...size, source: size, pixels }, index / 5);
+  }
+  expect([watch.trackCount, watch.drain().breaches.length]).toEqual([1, 1]);
+});
+
 const person = (x, chances, score = 0.7, y = 60) => ({ box: [x, y, 20, 60], score, chances });
 
 test('an empty picture is rarely analysed, and still counts as watched', async () => {

@@ -9,6 +9,8 @@ const ID = {
   track: 0xae,
   codec: 0x86,
   codecSettings: 0x63a2,
+  video: 0xe0,
+  width: 0xb0,
   cluster: 0x1f43b675,
   timestamp: 0xe7,
   simpleBlock: 0xa3,
@@ -16,7 +18,7 @@ const ID = {
   block: 0xa1,
   reference: 0xfb,
 };
-const CONTAINERS = [ID.segment, ID.tracks, ID.track, ID.cluster];
+const CONTAINERS = [ID.segment, ID.tracks, ID.track, ID.video, ID.cluster];
 const KEY_FLAG = 0x80;
 /** A block begins with its track, its time within the cluster, and its flags. */
 const BLOCK_HEAD_BYTES = 4;
@@ -33,6 +35,8 @@ export interface Format {
   header: Buffer;
   codec: string;
   settings: Buffer;
+  /** At the start. It can change. */
+  width: number;
 }
 
 /** One encoded picture. */
@@ -95,23 +99,32 @@ function blockInGroup(group: Buffer): { block: Buffer | undefined; isKey: boolea
   return { block: parts.get(ID.block), isKey: !parts.has(ID.reference) };
 }
 
+function formatOf(head: Buffer[], fields: Map<number, Buffer>): Format {
+  const field = (id: number) => fields.get(id) ?? Buffer.alloc(0);
+  const codec = field(ID.codec).toString();
+  return {
+    header: Buffer.concat(head),
+    codec: CODEC_NAMES[codec] ?? codec,
+    settings: field(ID.codecSettings),
+    width: numberIn(field(ID.width)),
+  };
+}
+
 /** The packets of a one-track stream, with `origin` added to their times. */
 export async function* readPackets(
   chunks: AsyncIterable<Buffer>,
   origin = 0,
 ): AsyncGenerator<Packet> {
   const head: Buffer[] = [];
-  let codec = '';
-  let settings: Buffer = Buffer.alloc(0);
+  const fields = new Map<number, Buffer>();
   let format: Format | undefined;
   let clusterTime = 0;
   for await (const { id, content, whole } of readElements(chunks)) {
     if (id === ID.cluster) {
-      format ??= { header: Buffer.concat(head), codec: CODEC_NAMES[codec] ?? codec, settings };
+      format ??= formatOf(head, fields);
     } else if (!format) {
       head.push(whole);
-      codec = id === ID.codec ? content.toString() : codec;
-      settings = id === ID.codecSettings ? content : settings;
+      fields.set(id, content);
     } else if (id === ID.timestamp) {
       clusterTime = numberIn(content);
     } else if (id === ID.simpleBlock || id === ID.blockGroup) {

@@ -16,7 +16,7 @@ const READ_AS_SENT = ['-f', 'matroska', '-copyts'];
 /** The filters are kept through a change of size, so that the frames keep their times. */
 export const DECODE_OPTIONS = [
   ...READ_AS_SENT,
-  ...['-analyzeduration', '1', '-fpsprobesize', '0', '-reinit_filter', '0', '-threads', '2'],
+  ...['-analyzeduration', '1', '-fpsprobesize', '0', '-reinit_filter', '0'],
 ];
 
 function matroskaOf(packets: Packets, from: number): Readable {

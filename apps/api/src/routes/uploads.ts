@@ -10,6 +10,7 @@ import {
   listTasks,
   queueTask,
   removeTask,
+  retentionOf,
   type Task,
 } from '@banksman/db';
 import {
@@ -22,7 +23,7 @@ import {
   uploadSchema,
   zonesInForce,
 } from '@banksman/domain';
-import { type Archive, checkRoom, fileFootage, placeFor, renderPicture } from '@banksman/evidence';
+import { type Archive, fileFootage, freeBytes, placeFor, renderPicture } from '@banksman/evidence';
 import { openVideo } from '@banksman/video';
 import { z } from 'zod';
 import { type App, idParameter, instantField, itemsSchema } from '../app.ts';
@@ -105,7 +106,10 @@ export function uploadRoutes(app: App, sql: Database, { archive, player, media }
         const message = `Send a video of at most ${MAX_VIDEO_GIGABYTES} GB, with its Content-Length.`;
         throw new HttpError(bytes ? 413 : 411, message);
       }
-      await checkRoom(media, bytes);
+      // Going below the floor would have recordings deleted to make room for it.
+      if ((await freeBytes(media)) - bytes < (await retentionOf(sql)).minFreeGigabytes * 1e9) {
+        throw new HttpError(507, 'The disk has no room for this video above its free-space floor.');
+      }
       const { id, path } = await addTask(sql, 'upload', await requestOf(query), query);
       try {
         const file = await placeFor(media, path);

@@ -1,7 +1,7 @@
 import { writeFile } from 'node:fs/promises';
 import { text } from 'node:stream/consumers';
 import { Register } from '@banksman/cameras';
-import { allCameras, type Database, listSites, markUnwatchedCameras } from '@banksman/db';
+import { allCameras, type Database, listSites } from '@banksman/db';
 import {
   type Camera,
   cameraChangeSchema,
@@ -61,7 +61,6 @@ function showOne({ json }: Output, camera: Camera | undefined): void {
 
 export async function listCameras(options: Output): Promise<void> {
   const [cameras, sites] = await withDatabase(options.dataDir, async (sql) => {
-    await markUnwatchedCameras(sql);
     return [await allCameras(sql), await listSites(sql)] as const;
   });
   show(options, cameras, ['Camera', 'Site', 'Status', 'URL', 'Problem'], (camera) => [
