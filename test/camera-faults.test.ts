@@ -1,4 +1,5 @@
 import { execFileSync } from 'node:child_process';
+import { existsSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { locatePostgres } from '@banksman/db';
 import { pause } from '@banksman/service';
@@ -166,6 +167,46 @@ describe.skipIf(!MEDIAMTX)('cameras that go wrong', { concurrent: true }, () => 
     const camera = await product.addCamera('Too far', urlOf('sub'));
     const health = { unjudgedShare: 1, notices: [expect.stringMatching(/under 48 px/)] };
     await expect.poll(stateOf(camera)).toMatchObject({ health });
+    await remove(camera);
+  });
+
+  test("times go by the server's clock, whatever the camera's says", async ({ expect }) => {
+    const SENDER_REPORT = Buffer.from('2401001c80c8', 'hex');
+    let altered = 0;
+    const yearsBack = (chunk) => {
+      const at = chunk.indexOf(SENDER_REPORT);
+      if (at >= 0) {
+        chunk.writeUInt32BE(chunk.readUInt32BE(at + 12) - 1e8 * ++altered, at + 12);
+      }
+      return chunk;
+    };
+    const [camera] = await wired('Wrong clock', 'quiet', yearsBack);
+    await expect.poll(() => altered).toBeGreaterThanOrEqual(2);
+    const recorded = async () => {
+      const to = new Date().toISOString();
+      const { recorded } = await product.get(
+        `/cameras/${camera.id}/timeline?from=${camera.createdAt}&to=${to}`,
+      );
+      return recorded.map((span) => Date.parse(span.to) - Date.parse(span.from) > 20_000);
+    };
+    await expect.poll(recorded).toEqual([true]);
+    await remove(camera);
+  });
+
+  test('a disk that takes no more stops the recording, says so, and stops nothing else', async ({
+    expect,
+  }) => {
+    const camera = await product.addCamera('No disk', urlOf('quiet'));
+    const place = () =>
+      join(product.dataDir, 'media/recordings', new Date().toISOString().slice(0, 10), camera.id);
+    await expect.poll(() => existsSync(place())).toBe(true);
+    renameSync(place(), `${place()}-moved`);
+    writeFileSync(place(), 'A file in the way of the folder');
+    const health = { notices: [expect.stringMatching(/^Nothing is being recorded/)], faults: [] };
+    await expect.poll(stateOf(camera)).toMatchObject({ status: 'online', health });
+    rmSync(place());
+    await expect.poll(async () => (await stateOf(camera)()).health.notices).toEqual([]);
+    expect(await faultsOf(camera)()).toEqual([]);
     await remove(camera);
   });
 

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { pause } from '@banksman/service';
 import { afterAll, beforeAll, expect, test, vi } from 'vitest';
 import { data } from '../harness/data.ts';
-import { emptySite, H264, H265, made } from '../harness/footage.ts';
+import { H264, H265, made, quietSite } from '../harness/footage.ts';
 import { Product } from '../harness/product.ts';
 import { scratchFolder } from '../harness/scratch.ts';
 import { startMediamtx } from '../harness/servers.ts';
@@ -25,15 +25,7 @@ const cameras = async () => (await product.get('/cameras?limit=1000')).items;
 
 beforeAll(async () => {
   const worker = ['-i', data('video/worker-zone.mp4'), '-an', '-r', '25'];
-  const still = [
-    '-stream_loop',
-    '4',
-    '-i',
-    await emptySite(folder),
-    '-vf',
-    'scale=640:360,noise=alls=3:allf=t',
-  ];
-  const quiet = { loop: await made(folder, 'quiet.mp4', ...still, ...H264, '-g', '20') };
+  const quiet = { loop: await quietSite(folder) };
   const paths = {
     'H.264': { loop: await made(folder, 'h264.mp4', ...worker, ...H264, '-g', '50') },
     'H.265': { loop: await made(folder, 'h265.mp4', ...worker, ...H265) },

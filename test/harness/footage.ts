@@ -68,3 +68,10 @@ export async function resized(folder, source) {
   );
   return join(folder, 'resized.ts');
 }
+
+/** A minute of an empty site, as a sub stream with sensor noise. */
+export async function quietSite(folder) {
+  const looped = ['-stream_loop', '29', '-i', await emptySite(folder)];
+  const noisy = ['-vf', 'scale=640:360,noise=alls=3:allf=t'];
+  return made(folder, 'quiet-site.mp4', ...looped, ...noisy, ...H264, '-g', '20');
+}

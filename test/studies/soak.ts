@@ -2,7 +2,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import { pause } from '@banksman/service';
 import { expect, onTestFinished, test } from 'vitest';
-import { bareHead, emptySite, H264, H265, made } from '../harness/footage.ts';
+import { bareHead, H264, H265, made, quietSite } from '../harness/footage.ts';
 import { survivorsOf } from '../harness/processes.ts';
 import { Product } from '../harness/product.ts';
 import { scratchFolder } from '../harness/scratch.ts';
@@ -40,18 +40,10 @@ function measure(product) {
 
 test(`eight cameras for ${MINUTES} minutes, of which two keep failing`, async () => {
   const walker = ['-i', await bareHead(folder), '-s', '640x360'];
-  const still = [
-    '-stream_loop',
-    '4',
-    '-i',
-    await emptySite(folder),
-    '-vf',
-    'scale=640:360,noise=alls=3:allf=t',
-  ];
   const paths = {
     busy: { loop: await made(folder, 'busy.mp4', ...walker, ...H264) },
     hevc: { loop: await made(folder, 'hevc.mp4', ...walker, ...H265) },
-    quiet: { loop: await made(folder, 'quiet.mp4', ...still, ...H264) },
+    quiet: { loop: await quietSite(folder) },
   };
   const server = await startMediamtx(folder, paths, LOGIN);
   const wires = [await Wire.to(server.address), await Wire.to(server.address)];

@@ -10,6 +10,7 @@ import {
   writeObservation,
 } from '@banksman/db';
 import { MAX_FREE_GIGABYTES } from '@banksman/domain';
+import { saveMedia } from '@banksman/evidence';
 import { DataFolder } from '@banksman/service';
 import { afterAll, beforeAll, beforeEach, expect, test } from 'vitest';
 import { scratchFolder } from '../../../test/harness/scratch.ts';
@@ -17,6 +18,7 @@ import { story } from '../../../test/harness/story.ts';
 import { applyRetention } from './retention.ts';
 
 const folder = new DataFolder(scratchFolder());
+const scratch = scratchFolder();
 const HOUR = 3600;
 const DAY = 24 * HOUR;
 let installation, sql, defaults;
@@ -86,6 +88,17 @@ test('by default the recording goes after a day, evidence after 30, and nothing 
   await pinViolation(sql, pinned.id, false);
   await sweep();
   expect(await pinned.kept()).toEqual(['record']);
+});
+
+test('a database that knows nothing of the media deletes none of it', async () => {
+  const other = new DataFolder(scratch);
+  const paths = ['2020-01-01/old.jpg', 'recordings/2020-01-01/camera/old.mkv'];
+  for (const path of paths) {
+    await saveMedia(other.media, path, Buffer.from('media'));
+  }
+  await setRetention(sql, { ...defaults, minFreeGigabytes: MAX_FREE_GIGABYTES });
+  await applyRetention(sql, other.media);
+  expect(paths.filter((path) => existsSync(join(other.media, path)))).toEqual(paths);
 });
 
 test('old records go, and leave their totals', async () => {

@@ -17,17 +17,19 @@ await runService('api', async (settings, parts) => {
   const sql = connect(settings.DATABASE_URL);
   parts.add(() => disconnect(sql));
   const store = parts.own(openFrameStore(settings));
-  const { analyse } = parts.own(await InferenceClient.open(settings, store, 'errands'));
+  const { analyse, analysePatiently } = parts.own(
+    await InferenceClient.open(settings, store, 'errands'),
+  );
   const teacher = new Teacher(sql, analyse, () => heartbeatOf(store, 'embedder'));
   parts.add(
     repeat('Could not learn the uniforms', SWEEP_SECONDS, () => teacher.learnAfter(async () => {})),
   );
-  const archive = new Archive(sql, folder.media, analyse);
+  const archive = new Archive(sql, folder.media, analysePatiently);
   const scratch = parts.own(new Scratch(folder, 'api'));
   const player = new Player(scratch);
   parts.add(repeat('Could not delete played videos', SWEEP_SECONDS, () => player.forgetOld()));
   parts.add(workOnTasks(sql, 'export', exporting(sql, archive, scratch)));
-  parts.add(workOnTasks(sql, 'upload', scanning(sql, folder.media, analyse)));
+  parts.add(workOnTasks(sql, 'upload', scanning(sql, folder.media, analysePatiently)));
   const means = { sql, store, folder, settings, teacher, archive, player };
   const app = parts.own(await buildServer(means));
   parts.add(await serveSockets(app, sql, new LivePictures(store)));

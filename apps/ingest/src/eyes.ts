@@ -49,7 +49,7 @@ export class Eyes {
   readonly sight: Eyesight = (frame, { time, thumbnail, moved }) => {
     this.#frozen = this.#stillness.isFrozen(thumbnail, moved, time);
     const isDue = Math.abs(time - this.#comparedAt) >= COMPARE_SECONDS;
-    if (moved || isDue) {
+    if (isDue || (moved && this.#blank)) {
       const outline = this.#outlineOf(frame);
       this.#blank = blanknessOf(outline);
       this.#comparedAt = isDue ? time : this.#comparedAt;

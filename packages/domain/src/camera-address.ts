@@ -13,7 +13,7 @@ const MAX_LOGIN_LENGTH = 127;
 const HIDDEN = '***';
 const IP_ADDRESS = String.raw`(?:\d{1,3}(?:\.\d{1,3}){3}|\[[\da-f:]+\])(?::\d+)?(?:[/?]|$)`;
 /** Some makes take the password in the path or query. */
-const PASSWORD_PARAMETER = /((?:password|passwd|pass|pwd|token|auth)=)[^&]*/gi;
+const PASSWORD_PARAMETER = /((?:password|passwd|pass|pwd|token|auth)=).*?(?=&|_channel=|$)/gi;
 
 /**
  * Where the login ends. People type passwords raw, so `@`, `/` and `:` can all be part of one:

@@ -17,6 +17,7 @@ const GATHER_SECONDS = { cameras: 0.08, errands: 0 };
 const POLL_SECONDS = 0.01;
 /** A frame that has waited this long is of no more use. */
 const PATIENCE_SECONDS = 4;
+const PATIENT_ATTEMPTS = 6;
 
 interface InferenceJob {
   answerKey: string;
@@ -79,6 +80,17 @@ export class InferenceClient {
       this.#waiting.push({ frame, question, resolve, reject });
       void this.#dispatch();
     });
+
+  /** For long work, which must outlast a worker's restart or a spell of overload. */
+  readonly analysePatiently: Analyse = async (frame, question) => {
+    for (let attempt = 1; attempt < PATIENT_ATTEMPTS; attempt++) {
+      const people = await this.analyse(frame, question).catch(() => undefined);
+      if (people) {
+        return people;
+      }
+    }
+    return this.analyse(frame, question);
+  };
 
   close(): Promise<void> {
     return this.#jobs.close();

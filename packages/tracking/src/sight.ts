@@ -3,37 +3,39 @@ import { OUTLINE_SIZE, type Outline, stepsAt } from './outline.ts';
 import type { Thumbnail } from './thumbnail.ts';
 
 /** Shading steps evenly from cell to cell. A step that is out by this many of 255 levels is an edge. */
-const EDGE_LEVELS = 8;
+const EDGE_LEVELS = { least: 8, most: 32 };
+/** A camera that sees nothing turns its gain up. Noise is hardly ever this many times its median. */
+const ABOVE_NOISE = 4;
 /** A picture with fewer edges than this share of its cells shows nothing. */
 const MIN_EDGE_SHARE = 0.004;
 const BLACK_LEVEL = 30;
 const FROZEN_SECONDS = 10;
 /** An encoder may repeat a still picture exactly, but a live sensor's noise gets into keyframes. */
 const FROZEN_KEYFRAMES = 3;
-const REMEMBERED_PICTURES = 200;
+const REMEMBERED_PICTURES = 24;
 
 export type Blindness = 'black' | 'covered' | 'frozen';
 
 /** Why a picture shows nothing, if it does not. */
 export function blanknessOf(outline: Outline): Blindness | undefined {
-  let [cells, edges, light] = [0, 0, 0];
+  const bends: number[] = [];
+  let light = 0;
   for (let row = 1; row < OUTLINE_SIZE.rows; row++) {
     for (let column = 1; column < OUTLINE_SIZE.columns; column++) {
       const steps = stepsAt(outline, column, row);
       const [left, above] = [stepsAt(outline, column - 1, row), stepsAt(outline, column, row - 1)];
       if (steps && left && above) {
-        cells += 1;
         light += steps.level;
-        edges += Number(
-          Math.hypot(steps.across - left.across, steps.down - above.down) >= EDGE_LEVELS,
-        );
+        bends.push(Math.sqrt((steps.across - left.across) ** 2 + (steps.down - above.down) ** 2));
       }
     }
   }
-  if (edges > MIN_EDGE_SHARE * cells) {
+  const usual = Float32Array.from(bends).sort()[bends.length >> 1] ?? 0;
+  const edge = Math.min(EDGE_LEVELS.most, Math.max(EDGE_LEVELS.least, ABOVE_NOISE * usual));
+  if (bends.filter((bend) => bend >= edge).length > MIN_EDGE_SHARE * bends.length) {
     return undefined;
   }
-  return light <= BLACK_LEVEL * cells ? 'black' : 'covered';
+  return light <= BLACK_LEVEL * bends.length ? 'black' : 'covered';
 }
 
 /** Notices a stream that goes on with the same picture, or the same few encodings of it. */
