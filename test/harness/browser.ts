@@ -30,3 +30,13 @@ export async function createAdmin(page, link) {
   await submit(page, { Name: ADMIN.name, Password: ADMIN.password });
   await page.getByRole('link', { name: 'Live' }).waitFor();
 }
+
+/** Plays a video element, seeks near its end, and returns what the browser then knows. */
+export const playAndSeek = (video) =>
+  video.evaluate(async (element) => {
+    await element.play();
+    element.pause();
+    element.currentTime = element.duration - 0.5;
+    await new Promise((resolve) => element.addEventListener('seeked', resolve));
+    return { seconds: element.duration, at: element.currentTime, width: element.videoWidth };
+  });

@@ -4,7 +4,7 @@ import {
   clearLooseFiles,
   clipsOutweighRecordings,
   type Database,
-  evidenceAgeHours,
+  expireClips,
   expireEvidence,
   expireRecords,
   expireSegments,
@@ -45,22 +45,28 @@ function deleteLooseFiles(sql: Database, media: string): Promise<void> {
   return untilDone(() => clearLooseFiles(sql, BATCH, (path) => remove(path).catch(failed)));
 }
 
-async function dropOldestEvidence(sql: Database): Promise<number> {
-  const count = await expireEvidence(sql, LAST_EVIDENCE_HOURS / 24, ROOM_BATCH);
-  const hours = Math.max(LAST_EVIDENCE_HOURS, await evidenceAgeHours(sql));
-  return count && count + (await expireSegments(sql, hours, BATCH));
+async function dropOldestClips(sql: Database): Promise<boolean> {
+  const hours = await expireClips(sql, LAST_EVIDENCE_HOURS, ROOM_BATCH);
+  if (hours !== undefined) {
+    await expireSegments(sql, Math.max(LAST_RECORDING_HOURS, hours), BATCH);
+  }
+  return hours !== undefined;
 }
 
-/** Takes from recordings or evidence, whichever has more, so that neither crowds the other out. */
+/**
+ * Takes from recordings or clips, whichever have more, so that neither crowds the other out.
+ * Snapshots are small, and go last.
+ */
 async function makeRoom(sql: Database, media: string, wantedBytes: number): Promise<void> {
-  let evidenceFirst: boolean | undefined;
+  let clipsFirst: boolean | undefined;
   while ((await freeBytes(media)) < wantedBytes) {
-    evidenceFirst ??= await clipsOutweighRecordings(sql);
+    clipsFirst ??= await clipsOutweighRecordings(sql);
     const dropped =
-      (evidenceFirst && (await dropOldestEvidence(sql))) ||
+      (clipsFirst && (await dropOldestClips(sql))) ||
       (await expireSegments(sql, LAST_RECORDING_HOURS, ROOM_BATCH)) ||
-      (await dropOldestEvidence(sql));
-    if (dropped === 0) {
+      (await dropOldestClips(sql)) ||
+      (await expireEvidence(sql, LAST_EVIDENCE_HOURS / 24, ROOM_BATCH));
+    if (!dropped) {
       log('The disk is below its free-space floor, and no old media is left to delete.');
       return;
     }

@@ -1,8 +1,9 @@
 import { allCameras, camerasToWatch, Installation } from '@banksman/db';
 import { DataFolder, SecretBox } from '@banksman/service';
 import { readSheet } from 'read-excel-file/node';
-import { afterAll, beforeAll, expect, test } from 'vitest';
+import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
 import writeWorkbook from 'write-excel-file/node';
+import { startOnvifDevice } from '../../../test/harness/onvif.ts';
 import { scratchFolder } from '../../../test/harness/scratch.ts';
 import { exportCameras } from './export.ts';
 import { importCameras } from './import.ts';
@@ -119,6 +120,15 @@ test('each bad row gets its cause, and the others go in', async () => {
     { outcome: 'added', name: '192.0.2.13' },
   ]);
   expect(await outcomes('ip\n192.0.2.14', { make: 'reolink' })).toEqual(['added']);
+});
+
+test("a wrong password is tried once on all of an ONVIF recorder's channels", async () => {
+  const device = await startOnvifDevice({ user: 'admin', pass: 'right' }, []);
+  onTestFinished(device.close);
+  const rows = [1, 2, 3, 4].map((channel) => [device.address, channel, 'admin', 'wrong']);
+  const file = csv([['ip', 'channel', 'user', 'password'], ...rows]);
+  expect(await outcomes(file, { make: 'onvif' })).toEqual(Array(4).fill('error'));
+  expect(device.refusals).toBe(1);
 });
 
 test('a password that a workbook holds as a number is pointed out', async () => {

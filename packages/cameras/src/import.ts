@@ -14,6 +14,7 @@ import {
   type ImportedRow,
   type Make,
   type Site,
+  type Source,
   serverOf,
   splitCameraUrl,
   streamKey,
@@ -23,6 +24,7 @@ import type { SecretBox } from '@banksman/service';
 import pLimit from 'p-limit';
 import { type Entry, entryOf, textIn } from './entry.ts';
 import { type ListRow, readList } from './list.ts';
+import { DeviceError } from './onvif.ts';
 import { areStored, type Located, locate, streamsOf } from './source.ts';
 
 const ONVIF_AT_ONCE = 8;
@@ -44,6 +46,23 @@ function refused(row: ListRow, error: unknown): ImportedRow {
   const blank = { site: null, url: null, subUrl: null };
   const name = row.fault ? '' : (textIn(row, 'name') ?? '');
   return { row: row.number, name, ...blank, outcome: 'error', message: error.message };
+}
+
+/** Asks a recorder about its channels in turn, so that a wrong password is tried on it only once. */
+function locator(): (source: Source) => Promise<Located> {
+  const failures = new Map<string, Promise<DeviceError | undefined>>();
+  return (source) => {
+    const key = JSON.stringify([source.make, source.address, source.user, source.password]);
+    const located = Promise.resolve(failures.get(key)).then((failure) =>
+      failure ? Promise.reject(failure) : locate(source),
+    );
+    const failure = located.then(
+      () => undefined,
+      (error) => (error instanceof DeviceError ? error : undefined),
+    );
+    failures.set(key, failure);
+    return located;
+  };
 }
 
 /** One import, within its transaction. A camera is known by its main stream. */
@@ -139,10 +158,11 @@ export async function importCameras(
   bytes: Buffer,
   options: ImportOptions,
 ): Promise<ImportedRow[]> {
+  const locateInTurn = locator();
   const prepared = await pLimit(ONVIF_AT_ONCE).map(await readList(bytes), async (row) => {
     try {
       const entry = entryOf(row, options.make);
-      return { row, ready: { ...entry, located: await locate(entry.source) } };
+      return { row, ready: { ...entry, located: await locateInTurn(entry.source) } };
     } catch (error) {
       return { row, error };
     }

@@ -7,6 +7,9 @@ const TIMEOUT_SECONDS = 8;
 const MIN_SUB_WIDTH = 600;
 const NOT_AUTHORISED = /not ?authori[sz]ed|unauthori[sz]ed|authentication|FailedAuth/i;
 
+/** A failure that asking the same device about another channel would only repeat. */
+export class DeviceError extends UserError {}
+
 function widthOf(profile: CamProfile): number {
   return Number(profile.videoEncoderConfiguration?.resolution?.width ?? 0);
 }
@@ -33,14 +36,14 @@ function atHost(uri: string, host: string): string {
   return `${scheme}://${location.replace(/^(\[.*?\]|[^:/?]*)/, host)}`;
 }
 
-function explained(error: unknown, wasRefused: boolean): UserError {
+function explained(error: unknown, wasRefused: boolean): DeviceError {
   const said = messageOf(error);
   if (wasRefused || NOT_AUTHORISED.test(said)) {
-    return new UserError(
+    return new DeviceError(
       'Wrong password: the camera refused the user or password. Some makes need a separate ONVIF user.',
     );
   }
-  return new UserError(
+  return new DeviceError(
     /E[A-Z_]{5,}|timeout/.test(said)
       ? 'Unreachable. No ONVIF device answers there. Check the address and port, and that ONVIF is turned on.'
       : 'What answers there is not an ONVIF camera. Check the port, and that ONVIF is turned on.',

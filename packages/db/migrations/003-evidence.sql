@@ -92,7 +92,8 @@ CREATE INDEX violations_by_clip ON violations USING gist (clip_span) WHERE clip_
 CREATE INDEX violations_by_snapshot ON violations (snapshot) WHERE snapshot IS NOT NULL;
 CREATE INDEX violations_to_expire ON violations (started_at) WHERE keeps_evidence AND NOT pinned;
 CREATE INDEX violations_to_blur ON violations (camera_id, blur_due) WHERE blur_due IS NOT NULL;
-CREATE INDEX violations_blurred ON violations (id) WHERE blurred_clip IS NOT NULL;
+CREATE INDEX violations_with_clips ON violations (started_at)
+  WHERE clip_span IS NOT NULL OR blurred_clip IS NOT NULL;
 CREATE INDEX violations_erased ON violations (written_at) WHERE erased;
 
 -- What is left of violations that have been erased or have expired.

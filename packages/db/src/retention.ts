@@ -15,7 +15,16 @@ export async function setRetention(sql: Database, retention: Retention): Promise
       min_free_gigabytes = ${retention.minFreeGigabytes}`;
 }
 
-// Each of these deals with at most `limit` of the oldest things, and returns how many.
+/** Whether clips take more of the disk than the recordings do, going by their length. */
+export async function clipsOutweighRecordings(sql: Database): Promise<boolean> {
+  const [row] = await sql`
+    SELECT count(*) FILTER (WHERE held) + (SELECT count(*) FROM violations WHERE blurred_clip IS NOT NULL)
+      > count(*) FILTER (WHERE NOT held) AS outweigh
+    FROM segments`;
+  return row?.outweigh;
+}
+
+// Each of these deals with at most `limit` of the oldest things. Most return how many.
 
 /** Segments older than this go, but for those that a clip is cut from. */
 export async function expireSegments(sql: Database, hours: number, limit: number) {
@@ -46,21 +55,20 @@ export async function expireEvidence(sql: Database, days: number, limit: number)
   return count;
 }
 
-/** Whether clips take more of the disk than the recordings do, going by their length. */
-export async function clipsOutweighRecordings(sql: Database): Promise<boolean> {
-  const [row] = await sql`
-    SELECT count(*) FILTER (WHERE held) + (SELECT count(*) FROM violations WHERE blurred_clip IS NOT NULL)
-      > count(*) FILTER (WHERE NOT held) AS outweigh
-    FROM segments`;
-  return row?.outweigh;
-}
-
-/** Of the oldest evidence that could be given up. */
-export async function evidenceAgeHours(sql: Database): Promise<number> {
-  const [row] = await sql`
-    SELECT extract(epoch FROM now() - min(started_at))::float8 / 3600 AS hours FROM violations
-    WHERE keeps_evidence AND NOT pinned AND ended`;
-  return row?.hours ?? 0;
+/** They lose their clip alone. Returns the age in hours from which segments may have been freed. */
+export async function expireClips(sql: Database, hours: number, limit: number) {
+  const [row] = await sql<[{ age: number | null }]>`
+    WITH due AS (
+      SELECT id, coalesce(upper(clip_span), last_seen_at) AS reached FROM violations
+      WHERE (clip_span IS NOT NULL OR blurred_clip IS NOT NULL) AND NOT pinned
+        AND started_at < now() - make_interval(secs => ${hours * 3600})
+      ORDER BY started_at LIMIT ${limit} FOR UPDATE
+    ), dropped AS (
+      UPDATE violations SET clip_span = NULL, blurred_clip = NULL, revision = revision + 1
+      WHERE id IN (SELECT id FROM due)
+    )
+    SELECT extract(epoch FROM now() - max(reached) - interval '1 minute')::float8 / 3600 AS age FROM due`;
+  return row.age ?? undefined;
 }
 
 /** Violations that are erased, or older than this and not pinned, go into the totals. */

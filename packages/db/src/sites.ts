@@ -43,6 +43,11 @@ export function changeSite(database: Database, id: string, change: SiteChange) {
         blur_evidence = coalesce(${change.blurEvidence ?? null}, blur_evidence)
       WHERE id = ${id} AND removed_at IS NULL
       RETURNING id, name, time_zone, blur_evidence`.catch(nameTaken);
+    if (row?.blurEvidence) {
+      await sql`
+        DELETE FROM tasks USING cameras
+        WHERE cameras.id = camera_id AND site_id = ${id} AND request->>'faces' = 'shown'`;
+    }
     await announce(sql, 'watching', id);
     return row;
   });

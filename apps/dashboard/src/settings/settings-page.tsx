@@ -33,7 +33,7 @@ const FIELDS = {
   },
   minFreeGigabytes: {
     label: 'Free disk to keep, in GB',
-    hint: 'Below it, the oldest recordings go early, and then the oldest snapshots and clips.',
+    hint: 'Below it, the oldest recordings and clips go early, and then the oldest snapshots.',
     max: MAX_FREE_GIGABYTES,
     step: 'any',
   },

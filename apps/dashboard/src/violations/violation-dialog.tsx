@@ -15,7 +15,7 @@ import { Dialog } from '../parts/dialog.tsx';
 import { RemoveDialog } from '../parts/remove-dialog.tsx';
 import { Problem } from '../parts/states.tsx';
 import { refresh } from '../server/changes.ts';
-import { exportsQuery } from '../server/queries.ts';
+import { camerasQuery, exportsQuery } from '../server/queries.ts';
 import { queryOf, request } from '../server/request.ts';
 import { useRole } from '../server/role.ts';
 import { EvidenceView } from './evidence.tsx';
@@ -36,6 +36,7 @@ function Actions({ violation, onClose }: Props) {
   });
   const start = useExport();
   const exports = useQuery(exportsQuery).data?.filter((one) => one.id === start.data?.id);
+  const isRegistered = useQuery(camerasQuery).data?.some((camera) => camera.id === cameraId);
   const began = secondsOf(violation.startedAt);
   const at = instantOf(clipSpan(began, began).from);
   return (
@@ -66,9 +67,11 @@ function Actions({ violation, onClose }: Props) {
             <Film size={16} /> Export clip
           </button>
         )}
-        <Link className="button" href={`/cameras/${cameraId}/recording${queryOf({ at })}`}>
-          <History size={16} /> Recording
-        </Link>
+        {isRegistered && (
+          <Link className="button" href={`/cameras/${cameraId}/recording${queryOf({ at })}`}>
+            <History size={16} /> Recording
+          </Link>
+        )}
         {role === 'admin' && (
           <button type="button" disabled={pinned} onClick={() => setErasing(true)}>
             <Trash2 size={16} /> Erase
