@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { locatePostgres } from '@banksman/db';
 import { pause } from '@banksman/service';
 import { afterAll, beforeAll, describe, test } from 'vitest';
-import { bareHead, emptySite, H264, made } from './harness/footage.ts';
+import { bareHead, emptySite, H264, H265, made } from './harness/footage.ts';
 import { livingProcesses } from './harness/processes.ts';
 import { Product } from './harness/product.ts';
 import { scratchFolder } from './harness/scratch.ts';
@@ -61,6 +61,18 @@ describe.skipIf(!MEDIAMTX)('cameras that go wrong', { concurrent: true }, () => 
       knocked: await quiet(
         'knocked',
         `crop=280:160:'if(gt(t,5),36,0)':'if(gt(t,5),12,0)',${noise}`,
+      ),
+      sparse: await made(folder, 'sparse.mp4', '-i', walker, '-s', '320x180', ...H264, '-g', '80'),
+      sparse265: await made(
+        folder,
+        'sparse265.mp4',
+        '-i',
+        walker,
+        '-s',
+        '320x180',
+        ...H265,
+        '-x265-params',
+        'keyint=80:log-level=none',
       ),
       main: walker,
       sub: await made(folder, 'sub.mp4', '-i', walker, '-s', '192x108', ...H264),
@@ -209,6 +221,19 @@ describe.skipIf(!MEDIAMTX)('cameras that go wrong', { concurrent: true }, () => 
     expect(await faultsOf(camera)()).toEqual([]);
     await remove(camera);
   });
+
+  test.for(['sparse', 'sparse265'])(
+    'one that says nothing of its format is joined between keyframes: %s',
+    async (path, { expect }) => {
+      await product.send('POST', '/cameras/test', { url: urlOf(path) });
+      const unsaid = (chunk) =>
+        chunk.includes('sprop-') ? chunk.toString().replaceAll('sprop-', 'xprop-') : chunk;
+      const [camera] = await wired(path, path, unsaid);
+      await expect.poll(stateOf(camera)).toMatchObject({ status: 'online', width: 320 });
+      expect(await faultsOf(camera)()).toEqual([]);
+      await remove(camera);
+    },
+  );
 
   test('either stream stands in for the other', async ({ expect }) => {
     for (const [main, sub, stream] of [
