@@ -11,6 +11,12 @@ const wholeProduct = {
   expect: { poll: { timeout: 60 * SECOND, interval: 200 } },
 };
 
+/** These wait for what they expect, however late, and so can run two at a time. */
+const PATIENT = ['test/{api,camera-faults,evidence,start}.test.ts'];
+/** These play nothing in real time. */
+const OFFLINE = ['test/{accuracy,files,hard-cases,training}.test.ts'];
+const inPairs = { ...wholeProduct, fileParallelism: true, maxWorkers: 2 };
+
 export default defineConfig({
   test: {
     projects: [
@@ -27,8 +33,20 @@ export default defineConfig({
         test: {
           name: 'product',
           include: ['test/*.test.ts'],
+          exclude: [...PATIENT, ...OFFLINE],
           ...wholeProduct,
           sequence: { groupOrder: 1 },
+        },
+      },
+      { test: { name: 'patient', include: PATIENT, ...inPairs, sequence: { groupOrder: 2 } } },
+      {
+        test: {
+          name: 'offline',
+          include: OFFLINE,
+          ...inPairs,
+          testTimeout: 400 * SECOND,
+          hookTimeout: 400 * SECOND,
+          sequence: { groupOrder: 3 },
         },
       },
       {
@@ -36,7 +54,7 @@ export default defineConfig({
           name: 'bench',
           include: ['test/bench/*.ts'],
           ...wholeProduct,
-          sequence: { groupOrder: 2 },
+          sequence: { groupOrder: 4 },
         },
       },
       {
@@ -46,7 +64,7 @@ export default defineConfig({
           ...wholeProduct,
           testTimeout: 3600 * SECOND,
           disableConsoleIntercept: true,
-          sequence: { groupOrder: 3 },
+          sequence: { groupOrder: 5 },
         },
       },
     ],
