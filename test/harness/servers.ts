@@ -66,5 +66,6 @@ export async function startMediamtx(folder, videos, login, method = 'digest') {
   writeFileSync(file, JSON.stringify(settings));
   const child = spawn(MEDIAMTX, [file], { cwd: folder, stdio: 'ignore' });
   await untilListening(port);
-  return { address: `127.0.0.1:${port}`, close: () => end(child, 'SIGINT') };
+  // Asked politely, it sometimes never stops. Its publishers end when their connections do.
+  return { address: `127.0.0.1:${port}`, close: () => end(child, 'SIGKILL') };
 }
