@@ -36,7 +36,7 @@ describe.skipIf(!MEDIAMTX)('cameras that go wrong', { concurrent: true }, () => 
 
   beforeAll(async () => {
     const [walker, empty] = [await bareHead(folder), await emptySite(folder)];
-    const quiet = (name, filter) =>
+    const quiet = (name, filter, ...more) =>
       made(
         folder,
         `${name}.mp4`,
@@ -51,16 +51,22 @@ describe.skipIf(!MEDIAMTX)('cameras that go wrong', { concurrent: true }, () => 
         ...H264,
         '-g',
         '5',
+        ...more,
       );
     const noise = 'noise=alls=5:allf=t';
     const files = {
       quiet: await quiet('quiet', noise),
       black: await quiet('black', `eq=brightness=-1,${noise}`),
       covered: await quiet('covered', `boxblur=40:4,${noise}`),
-      frozen: await quiet('frozen', 'trim=end_frame=1,tpad=stop_mode=clone:stop_duration=10'),
+      frozen: await quiet(
+        'frozen',
+        'trim=end_frame=1,tpad=stop_mode=clone:stop_duration=10',
+        '-qp',
+        '25',
+      ),
       knocked: await quiet(
         'knocked',
-        `crop=280:160:'if(gt(t,5),36,0)':'if(gt(t,5),12,0)',${noise}`,
+        `crop=280:160:'if(gt(t,9),36,0)':'if(gt(t,9),12,0)',${noise}`,
       ),
       sparse: await made(folder, 'sparse.mp4', '-i', walker, '-s', '320x180', ...H264, '-g', '80'),
       sparse265: await made(

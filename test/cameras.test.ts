@@ -179,7 +179,7 @@ describe.skipIf(!MEDIAMTX)('registering cameras of every kind', () => {
     await cameras(['add', 'Quay', ...source], `${LOGIN.pass}\n`);
     await cameras(['edit', 'quay', '--name', 'Berth', '--site', 'dock']);
     expect((await cameras(['test', 'Berth'])).stdout).toContain('H.264, 640×360');
-    expect((await cameras(['list'])).stdout).toMatch(/Berth +Dock +online/);
+    await expect.poll(async () => (await cameras(['list'])).stdout).toMatch(/Berth +Dock +online/);
     await cameras(['remove', 'Berth']);
     expect(await cameraNamed('Berth')).toBeUndefined();
   });

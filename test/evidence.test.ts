@@ -81,7 +81,7 @@ describe.skipIf(!MEDIAMTX)('zones and evidence', () => {
     await page.getByText('Tick at least one thing for Pit.').waitFor();
     await page.getByRole('checkbox', { name: 'No entry' }).check();
     await page.getByRole('checkbox', { name: 'Helmet' }).check();
-    // Only on the day after tomorrow, which is not now in any time zone.
+    // Only three days from today, which is not now in any time zone.
     const helmet = page.getByRole('group', { name: 'Helmet' });
     await helmet.getByRole('button', { name: 'Always. Set hours' }).click();
     const day = DAYS[(new Date().getUTCDay() + 2) % 7];
@@ -195,7 +195,7 @@ describe.skipIf(!MEDIAMTX)('zones and evidence', () => {
       ...(await framesOf(product.export({ violationId: violation.id, faces: 'shown' }))),
     ];
     expect(frames.filter((frame) => !isMasked(frame))).toHaveLength(0);
-    await expect.poll(() => Date.now() - Date.parse(since)).toBeGreaterThan(10_000);
+    await expect.poll(() => Date.now() - Date.parse(since)).toBeGreaterThan(12_000);
     await product.send('PATCH', `/cameras/${gate.id}`, { paused: true });
     expect((await product.violationsOf(gate)).filter(({ startedAt }) => startedAt > since)).toEqual(
       [],
@@ -205,7 +205,7 @@ describe.skipIf(!MEDIAMTX)('zones and evidence', () => {
     ).toHaveLength(0);
 
     await product.send('PUT', `/cameras/${gate.id}/zones`, { zones: [wholePicture()] });
-    const range = `from=${new Date(Date.now() - 6000).toISOString()}&to=${new Date(Date.now() - 4000).toISOString()}`;
+    const range = `from=${new Date(Date.now() - 5000).toISOString()}&to=${new Date(Date.now() - 3000).toISOString()}`;
     const filmedUnderIt = await framesOf(
       product.bytes(`/api/v1/cameras/${gate.id}/recording?${range}`),
     );
@@ -280,8 +280,9 @@ describe.skipIf(!MEDIAMTX)('zones and evidence', () => {
     );
     await page.locator('input[type=file]').setInputFiles(playlist);
     await page.getByText('list.mp4 is not a video').waitFor();
+    const progress = page.getByRole('progressbar').waitFor();
+    await page.route('**/uploads?*', (route) => progress.then(() => route.continue()));
     await page.locator('input[type=file]').setInputFiles(walker);
-    await page.getByRole('progressbar').first().waitFor();
     await page.getByText('1 track, 1 violation').waitFor();
     await page.getByRole('button', { name: /No helmet/ }).click();
     await expect

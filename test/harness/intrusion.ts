@@ -18,6 +18,7 @@ const ZONES = Object.entries({
   Crossing: box(0.35, 0.4, 0.65, 0.7),
   Left: box(0, 0.45, 0.3, 0.8),
   Right: box(0.7, 0.45, 1, 0.8),
+  Strip: box(0.62, 0.3, 0.68, 0.9),
 }).map(([name, polygon]) => ({ name, polygon, rules: [{ type: 'no_entry' }] }));
 
 export function noEntryZones(folder) {

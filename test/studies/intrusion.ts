@@ -5,7 +5,7 @@ import { scratchFolder } from '../harness/scratch.ts';
 
 const folder = scratchFolder();
 
-test('entries into three no-entry zones of the PETS clip', async () => {
+test('entries into four no-entry zones of the PETS clip', async () => {
   const colour = intrusionScores(await scanPets(folder, '--zones', noEntryZones(folder)));
   console.log({ colour, grey: await intrusionsInGrey(folder) });
   expect(colour.entries).toBeGreaterThan(0);

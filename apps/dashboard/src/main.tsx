@@ -4,6 +4,7 @@ import { createRoot } from 'react-dom/client';
 import { App } from './app.tsx';
 import { queryClient } from './server/queries.ts';
 import './base.css';
+import './layout.css';
 
 const root = document.getElementById('root');
 if (root) {

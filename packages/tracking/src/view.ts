@@ -37,7 +37,7 @@ function tileCorrelation(a: Outline, b: Outline, left: number, top: number): num
 }
 
 /** The share of two pictures' parts whose edges lie in the same places. Nothing if too few tell. */
-export function likenessOf(a: Outline, b: Outline): number | undefined {
+function likenessOf(a: Outline, b: Outline): number | undefined {
   const correlations: number[] = [];
   for (let top = 0; top < OUTLINE_SIZE.rows; top += TILE.rows) {
     for (let left = 0; left < OUTLINE_SIZE.columns; left += TILE.columns) {

@@ -1,6 +1,7 @@
 import { CircleAlert, LoaderCircle } from 'lucide-react';
 import { type ComponentProps, useState } from 'react';
 import { request } from '../server/request.ts';
+import './video.css';
 
 /** A video that the server may first have to make. Give it a `key`, so that it starts afresh. */
 export function Video({ src, ...video }: ComponentProps<'video'> & { src: string }) {
