@@ -1,4 +1,5 @@
 import {
+  checkedInput,
   MAKES,
   type Make,
   nameSchema,
@@ -121,14 +122,7 @@ export function entryOf(row: ListRow, usualMake: Make | undefined): Entry {
     const text = textIn(row, column);
     return [column, column === 'name' ? text?.replace(/\s+/g, ' ') : text];
   });
-  const parsed = entrySchema.safeParse({
-    ...Object.fromEntries(texts),
-    ...placeOf(row, usualMake),
-  });
-  if (!parsed.success) {
-    const [issue] = parsed.error.issues;
-    throw new UserError(`${issue?.path.join('.')}: ${issue?.message}`);
-  }
-  const { name, site, timeZone, ...source } = parsed.data;
+  const given = { ...Object.fromEntries(texts), ...placeOf(row, usualMake) };
+  const { name, site, timeZone, ...source } = checkedInput(entrySchema, given);
   return { name, site, timeZone, source, notes };
 }

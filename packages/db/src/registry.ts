@@ -123,9 +123,8 @@ export function setDemoCameras(
   cameras: (Registration & Demo)[],
 ) {
   return changingCameras(database, async (sql) => {
-    for (const {
-      id,
-    } of await sql`SELECT id FROM cameras WHERE demo IS NOT NULL AND removed_at IS NULL`) {
+    const earlier = await sql`SELECT id FROM cameras WHERE demo IS NOT NULL AND removed_at IS NULL`;
+    for (const { id } of earlier) {
       await removeCamera(sql, id);
     }
     for (const camera of cameras) {

@@ -1,11 +1,15 @@
-import { instantOf, type Segment, type Span, type Timeline } from '@banksman/domain';
+import {
+  instantOf,
+  SEGMENT_JOIN_SECONDS,
+  type Segment,
+  type Span,
+  type Timeline,
+} from '@banksman/domain';
 import type { Database, Transaction } from './connection.ts';
 import { endsOf, rangeOf } from './spans.ts';
 
 /** The newest segment's file can be this far ahead of its row. */
 const UNREPORTED_SECONDS = 15;
-/** Two segments that follow each other are a frame apart. */
-const JOIN_SECONDS = 2;
 const MAX_MARKED_VIOLATIONS = 5000;
 
 export async function writeSegment(sql: Transaction, cameraId: string, segment: Segment) {
@@ -30,7 +34,7 @@ function joined(spans: Span[], within: Span): Timeline['recorded'] {
   const runs: Span[] = [];
   for (const { from, to } of spans.filter((span) => span.to >= within.from)) {
     const last = runs.at(-1);
-    if (last && from - last.to <= JOIN_SECONDS) {
+    if (last && from - last.to <= SEGMENT_JOIN_SECONDS) {
       last.to = Math.max(last.to, to);
     } else {
       runs.push({ from, to });

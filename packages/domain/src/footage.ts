@@ -27,6 +27,9 @@ export function instantOf(seconds: number): string {
   return new Date(Math.round(seconds * 1000)).toISOString();
 }
 
+/** Two segments that follow each other are a frame apart, and never more than this. */
+export const SEGMENT_JOIN_SECONDS = 2;
+
 /** One file of a camera's copied stream. Times are epoch seconds. */
 export interface Segment extends Span {
   /** Within the media folder. */

@@ -1,3 +1,5 @@
+import type { z } from 'zod';
+
 /** A failure that the user can put right. Its message is one line: what happened, what to do. */
 export class UserError extends Error {}
 
@@ -11,4 +13,13 @@ export function messageOf(error: unknown): string {
 /** The `code` of a system or database error. */
 export function codeOf(error: unknown): unknown {
   return error instanceof Error && 'code' in error ? error.code : undefined;
+}
+
+/** What a user gave, parsed, or an error that names the first field at fault. */
+export function checkedInput<Schema extends z.ZodType>(schema: Schema, input: unknown) {
+  const { data, error } = schema.safeParse(input);
+  if (error) {
+    throw new UserError(`${error.issues[0]?.path.join('.')}: ${error.issues[0]?.message}`);
+  }
+  return data;
 }

@@ -1,11 +1,17 @@
 import { createReadStream } from 'node:fs';
 import { join } from 'node:path';
 import { type Database, segmentsIn } from '@banksman/db';
-import { codeOf, type Frame, type Segment, type Size, type Span } from '@banksman/domain';
+import {
+  codeOf,
+  type Frame,
+  SEGMENT_JOIN_SECONDS,
+  type Segment,
+  type Size,
+  type Span,
+} from '@banksman/domain';
 import { copyToMp4, decodePackets, type Packet, rateOf, readPackets } from '@banksman/video';
 import type { Footage } from './footage.ts';
 
-const MAX_JOIN_SECONDS = 2;
 const MIN_SECONDS = 0.2;
 
 /** Segments that one decoder can take in one go, and the part of them that is wanted. */
@@ -49,7 +55,7 @@ function unbroken(segments: Segment[]): Segment[][] {
   const groups: Segment[][] = [];
   for (const [index, segment] of segments.entries()) {
     const before = segments[index - 1];
-    if (before?.run !== segment.run || segment.from - before.to > MAX_JOIN_SECONDS) {
+    if (before?.run !== segment.run || segment.from - before.to > SEGMENT_JOIN_SECONDS) {
       groups.push([]);
     }
     groups.at(-1)?.push(segment);

@@ -12,7 +12,7 @@ const CHANGE = CHANGE_LEVELS * SAMPLES_PER_CELL;
 export class MotionGate {
   #reference: Uint16Array = new Uint16Array(0);
 
-  check({ cells }: Thumbnail, force: boolean): { analysed: boolean; moved: boolean } {
+  check(cells: Thumbnail, force: boolean): { analysed: boolean; moved: boolean } {
     const moved = this.#differs(cells);
     if (force || moved) {
       this.#reference = cells;

@@ -49,7 +49,7 @@ export class Stillness {
     this.#keyframes += 1;
   }
 
-  isFrozen({ cells }: Thumbnail, moved: boolean, time: number): boolean {
+  isFrozen(cells: Thumbnail, moved: boolean, time: number): boolean {
     const hash = crc32(cells);
     if (moved || this.#seen.size > REMEMBERED_PICTURES) {
       this.#seen.clear();

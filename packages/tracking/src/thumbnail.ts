@@ -6,10 +6,7 @@ const SAMPLES_ALONG_CELL = 3;
 /** A cell holds this many times its mean brightness. */
 export const SAMPLES_PER_CELL = SAMPLES_ALONG_CELL ** 2;
 
-export interface Thumbnail {
-  across: number;
-  cells: Uint16Array;
-}
+export type Thumbnail = Uint16Array;
 
 /** Each cell's sum of brightness, from a few of its pixels. */
 export function thumbnailOf({ pixels, width, height }: Frame): Thumbnail {
@@ -26,5 +23,5 @@ export function thumbnailOf({ pixels, width, height }: Frame): Thumbnail {
       cells[cell] = (cells[cell] ?? 0) + (light >> 2);
     }
   }
-  return { across, cells };
+  return cells;
 }

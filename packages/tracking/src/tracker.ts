@@ -75,6 +75,9 @@ export class Tracker {
   fitTo({ width, height }: Size): void {
     const before = this.#size ?? { width, height };
     this.#size = { width, height };
+    if (width === before.width && height === before.height) {
+      return;
+    }
     for (const track of this.tracks) {
       track.stretch(width / before.width, height / before.height);
     }

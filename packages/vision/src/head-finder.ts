@@ -11,7 +11,7 @@ import type { Network } from './network.ts';
 import { findInVideo } from './people-finder.ts';
 
 /** In a frame of 1920 px, anyone too small to find at this scale has a face of a few pixels. */
-const MAX_SEARCH_SIDE = 960;
+const FINEST_SIDE = 960;
 // A missed head shows a face, and a false one only smudges the picture, so little evidence will do.
 // A large one hides much, though, and a real one of that size is easy to find: it needs more.
 const SCORE = { any: 0.12, upright: 0.3, sure: 0.45 };
@@ -54,7 +54,7 @@ function headsOf(
 
 /** Wherever a face may be. Where a head is clear, it is given too, with the chances of a helmet. */
 export async function findHeads(people: Network, gear: Network, frame: Frame): Promise<Sighting[]> {
-  const side = Math.min(MAX_SEARCH_SIDE, Math.max(SEARCH_SIDES[0], longSide(frame)));
+  const side = Math.min(FINEST_SIDE, Math.max(SEARCH_SIDES[0], longSide(frame)));
   const found = (await findInVideo(people, frame, side)).filter(({ score }) => score >= SCORE.any);
   return (await readGear(gear, frame, found)).flatMap((reading) => headsOf(reading, frame));
 }

@@ -5,6 +5,7 @@ import { allCameras, type Database, listSites } from '@banksman/db';
 import {
   type Camera,
   cameraChangeSchema,
+  checkedInput,
   newCameraSchema,
   type Source,
   sourceSchema,
@@ -15,7 +16,7 @@ import { SecretBox } from '@banksman/service';
 import askPassword from '@inquirer/password';
 import { withDatabase } from '../database.ts';
 import { checkOutput } from '../user-files.ts';
-import { checkedInput, type Output, show } from './output.ts';
+import { type Output, show } from './output.ts';
 import { siteIdOf } from './sites.ts';
 
 type Options = Output &

@@ -1,5 +1,3 @@
-import { UserError } from '@banksman/domain';
-import type { z } from 'zod';
 import { tableText } from '../table.ts';
 
 export interface Output {
@@ -18,12 +16,4 @@ export function show<Item>(
   console.log(
     json ? JSON.stringify({ items }) : tableText({ heading, rows: items.map(plain) }, Infinity),
   );
-}
-
-export function checkedInput<Schema extends z.ZodType>(schema: Schema, input: unknown) {
-  const { data, error } = schema.safeParse(input);
-  if (error) {
-    throw new UserError(`${error.issues[0]?.path.join('.')}: ${error.issues[0]?.message}`);
-  }
-  return data;
 }

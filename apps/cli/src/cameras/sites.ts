@@ -1,7 +1,7 @@
 import { addSite, type Database, listSites } from '@banksman/db';
-import { newSiteSchema, UserError } from '@banksman/domain';
+import { checkedInput, newSiteSchema, UserError } from '@banksman/domain';
 import { withDatabase } from '../database.ts';
-import { checkedInput, type Output, show } from './output.ts';
+import { type Output, show } from './output.ts';
 
 export async function siteIdOf(sql: Database, name: string | undefined) {
   const sites = await listSites(sql);
